@@ -1,0 +1,73 @@
+import { basename, join, resolve } from 'node:path';
+import { parse as parseToml } from 'smol-toml';
+import { conform, readInputFile } from './input-file.ts';
+import { type Language, type Scale, type TargetLanguage, manifestSchema } from './manifest.ts';
+
+export interface ComplianceRules {
+  /** Packages that may be used beside the standard library and the original's own. Null permits any. */
+  permittedDependencies: string[] | null;
+  /** Qualified names, as the language writes them. A name also prohibits everything beneath it. */
+  prohibitedSymbols: string[];
+}
+
+/** What `task.toml` says. The held-out probes are a `Suite`, loaded apart. */
+export interface Task {
+  folder: string;
+  /** The folder's name. */
+  name: string;
+  description: string;
+  scale: Scale;
+  sourceLanguage: Language;
+  /** Null for a task done in place. */
+  targetLanguage: TargetLanguage | null;
+  upstream: string | null;
+  /** Null when the task states none, as published tasks do. */
+  rules: ComplianceRules | null;
+  cost: 'time' | 'cycles';
+  requiredSpeedup: number | null;
+  /** The most cores that timing may give a side. */
+  cores: number;
+  memoryBytes: number;
+  agentTimeoutMs: number;
+  verifierTimeoutMs: number;
+  agentEnvironment: Record<string, string>;
+  solutionEnvironment: Record<string, string>;
+}
+
+export async function loadTask(path: string): Promise<Task> {
+  const { task, metadata, agent, verifier, environment, solution } = await readInputFile(
+    join(path, 'task.toml'),
+    (text) => conform(manifestSchema, parseToml(text)),
+  );
+  const { frontier } = metadata;
+  const statesRules = frontier.permitted_dependencies !== undefined || frontier.prohibited_symbols.length > 0;
+  const folder = resolve(path);
+  return {
+    folder,
+    name: basename(folder),
+    description: task.description,
+    scale: metadata.scale,
+    sourceLanguage: metadata.source_language,
+    targetLanguage: metadata.target_language || null,
+    upstream: metadata.upstream?.url ?? null,
+    rules: statesRules
+      ? {
+          permittedDependencies: frontier.permitted_dependencies ?? null,
+          prohibitedSymbols: frontier.prohibited_symbols,
+        }
+      : null,
+    cost: frontier.cost,
+    requiredSpeedup: frontier.required_speedup ?? null,
+    cores: frontier.cores ?? environment.cpus,
+    memoryBytes: environment.memory_mb * 2 ** 20,
+    agentTimeoutMs: agent.timeout_sec * 1000,
+    verifierTimeoutMs: verifier.timeout_sec * 1000,
+    agentEnvironment: environment.env,
+    solutionEnvironment: solution.env,
+  };
+}
+
+/** The languages whose toolchains a host needs to work on the task or grade it. */
+export function languagesOf(task: Task): Language[] {
+  return task.targetLanguage ? [task.sourceLanguage, task.targetLanguage] : [task.sourceLanguage];
+}
