@@ -12,11 +12,16 @@ export async function readInputFile<T>(file: string, parse: (text: string) => T)
 }
 
 /** Checks a value against a schema, and names the first field that does not fit. */
-export function conform<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+export function conform<Schema extends z.ZodType>(
+  schema: Schema,
+  value: unknown,
+  ...field: string[]
+): z.output<Schema> {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const { path, message } = result.error.issues[0]!;
-  throw new InputError(path.length > 0 ? `${path.join('.')}: ${message}` : message);
+  const where = [...field, ...path].join('.');
+  throw new InputError(where ? `${where}: ${message}` : message);
 }
 
 function describe(error: unknown): string {

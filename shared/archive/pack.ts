@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { readlink, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { Header, Pax } from 'tar';
+import { type FolderEntry, entriesOf } from './entries.ts';
+import { folderLimits, sizeGuard } from './limits.ts';
+
+const blockBytes = 512;
+
+/** Writes a folder as a tar.gz with its modes, links and times. `only` lists the top-level names to take. */
+export async function packFolder(folder: string, archiveFile: string, only?: string[]): Promise<void> {
+  const entries = await listFolder(folder, only);
+  // Readers refuse an archive with no member, so the folder itself is always one.
+  entries.unshift({ path: '.', stats: await stat(folder) });
+  await pipeline(tarBlocks(folder, entries), createGzip({ level: 1 }), createWriteStream(archiveFile));
+}
+
+/** A hash of a folder's names, contents, links and execute bits. Times and owners do not count. */
+export async function digestFolder(folder: string, only?: string[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (const { path, stats } of await listFolder(folder, only)) {
+    if (stats.isFile()) {
+      hash.update(JSON.stringify([path, stats.size, (stats.mode & 0o111) !== 0]));
+      for await (const chunk of createReadStream(join(folder, path))) hash.update(chunk as Buffer);
+    } else {
+      hash.update(JSON.stringify([path, stats.isDirectory() ? null : await readlink(join(folder, path))]));
+    }
+  }
+  return hash.digest('hex');
+}
+
+/** A folder's entries. One that is past the limits is refused before any file is read. */
+export async function listFolder(folder: string, only?: string[]): Promise<FolderEntry[]> {
+  const count = sizeGuard(folder, folderLimits);
+  const entries = [];
+  for await (const entry of entriesOf(folder, only)) {
+    count(entry.stats.size);
+    entries.push(entry);
+  }
+  return entries;
+}
+
+/** Hard links are stored as whole files, and no owner is recorded. */
+async function* tarBlocks(folder: string, entries: FolderEntry[]): AsyncGenerator<Buffer> {
+  for (const { path, stats } of entries) {
+    const size = stats.isFile() ? stats.size : 0;
+    const linkpath = stats.isSymbolicLink() ? await readlink(join(folder, path)) : undefined;
+    const type = stats.isFile() ? 'File' : stats.isDirectory() ? 'Directory' : 'SymbolicLink';
+    const header = new Header({ path, linkpath, type, size, mode: stats.mode & 0o777, mtime: stats.mtime });
+    if (header.encode()) yield new Pax({ path, linkpath }).encode();
+    yield header.block!;
+    if (size > 0) yield* createReadStream(join(folder, path), { end: size - 1 });
+    yield Buffer.alloc(-size & (blockBytes - 1));
+  }
+  yield Buffer.alloc(2 * blockBytes);
+}
