@@ -1,0 +1,3 @@
+module benchmark.submission
+
+go 1.22

@@ -1,0 +1,3 @@
+#!/usr/bin/env bash
+cd "$(dirname "$0")" || exit
+exec python3 -S serve.py scheduler schedule

@@ -1,0 +1,8 @@
+FROM python:3.12-slim-bookworm
+
+ENV HOME=/home/candidate
+COPY . /app
+RUN mkdir -p /home/candidate /logs/verifier && chown -R nobody:nogroup /app /home/candidate
+
+USER nobody
+WORKDIR /app

@@ -1,0 +1,1 @@
+"""Indexes, searches and checks a folder of plain-text notes."""

@@ -1,0 +1,6 @@
+class UsageError(Exception):
+    """The command line is wrong."""
+
+
+class DataError(Exception):
+    """A file or folder cannot be used."""
