@@ -20,7 +20,7 @@ export type CommandState =
   | { kind: 'not-started' }
   | { kind: 'running' }
   | { kind: 'exited'; exitCode: number }
-  /** It was stopped, or died with its host, and left no exit code. */
+  /** It died with its host, and left no exit code. */
   | { kind: 'lost' };
 
 /**

@@ -1,0 +1,36 @@
+import { normalize } from 'node:path';
+import { Fault } from '../errors/index.ts';
+import { openJail } from './bubblewrap-jail.ts';
+import type { JailSpec } from './jail.ts';
+import type { Mount, Runtime } from './runtime.ts';
+
+const systemLibrary = /^(\/usr)?\/lib(64)?\/.*\.so[.\d]*$/;
+const interpreterLibrary = /\/lib(python|node|jvm|perl|ruby|lua)[^/]*$/;
+const lookTimeoutMs = 30_000;
+
+/**
+ * A runtime that holds the libraries of one program in `/app`, the helpers that a task declares and nothing else.
+ * They come from `spec.runtime`, where the loader is asked for them, since the program is not to be trusted.
+ */
+export async function bareRuntime(spec: JailSpec, program: string, helpers: string[]): Promise<Runtime> {
+  await using jail = await openJail(spec);
+  await using cell = jail.openCell();
+  const output = async (...argv: string[]): Promise<string> => {
+    await using look = await cell.launch({ argv, cwd: '/app', environment: {} });
+    return (await look.run(new Uint8Array(), lookTimeoutMs)).stdout.toString();
+  };
+
+  const helperPaths = [];
+  for (const helper of helpers) {
+    const path = (await output('bash', '-c', 'type -P -- "$0"', helper)).trim();
+    if (!path)
+      throw new Fault('helper-missing', `this host lacks the task's helper ${helper}`, { remedy: 'install it' });
+    helperPaths.push(path);
+  }
+  const libraries = ((await output('ldd', program, ...helperPaths)).match(/\/\S+(?= \(0x)/g) ?? [])
+    .map((path) => normalize(path))
+    .filter((path) => systemLibrary.test(path) && !interpreterLibrary.test(path));
+
+  const paths = [...new Set([...helperPaths, ...libraries])];
+  return { ...spec.runtime, mounts: paths.map((path): Mount => ({ kind: 'bind', source: path, target: path })) };
+}
