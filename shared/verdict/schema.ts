@@ -36,7 +36,8 @@ export type Mismatch = z.infer<typeof mismatchSchema>;
 /** What the first two gates found. */
 export const gateReportSchema = z.object({
   probes: z.object({ passed: z.int(), total: z.int() }),
-  probeResults: z.array(z.object({ probe: z.string(), passed: z.boolean() })),
+  /** A scenario has one for each graded step. */
+  probeResults: z.array(z.object({ probe: z.string(), step: z.int().optional(), passed: z.boolean() })),
   /** The first few only. */
   mismatches: z.array(mismatchSchema),
   compliance: z.object({ rulesStated: z.boolean(), findings: z.array(findingSchema) }),
@@ -69,7 +70,10 @@ const timingHostSchema = z.object({
   governor: z.string().nullable(),
   /** The share of the leased cores' time that the hypervisor took. */
   stealShare: z.number(),
-  pausedBy: z.enum(['signals', 'freezer']),
+  /** Null in process style, where the idle side has no process. */
+  pausedBy: z.enum(['signals', 'freezer']).nullable(),
+  /** It decided the order of sides and inputs, hash seeds and padding. */
+  seed: z.int(),
 });
 export type TimingHost = z.infer<typeof timingHostSchema>;
 

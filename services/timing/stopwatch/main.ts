@@ -1,0 +1,22 @@
+/** The stopwatch process. It takes one job, blocks on the sides with nothing else to do, and answers. */
+import { once } from 'node:events';
+import { Fault, messageOf } from '../../../shared/errors/index.ts';
+import { dieWithParent, pinProcess } from '../../../shared/linux/index.ts';
+import type { StopwatchJob, StopwatchMessage } from './job.ts';
+import { measure } from './measure.ts';
+
+dieWithParent();
+const [job] = (await once(process, 'message')) as [StopwatchJob];
+if (job.spareCpus.length > 0) pinProcess(job.spareCpus);
+
+let round = 0;
+const answer = await measure(job, () =>
+  process.send!({ kind: 'round', round: ++round } satisfies StopwatchMessage),
+).catch(faultMessage);
+process.send!(answer, () => process.disconnect());
+
+function faultMessage(error: unknown): StopwatchMessage {
+  const { code, message, remedy, retryable } =
+    error instanceof Fault ? error : new Fault('stopwatch-failed', messageOf(error), { retryable: true });
+  return { kind: 'fault', code, message, remedy, retryable };
+}

@@ -1,0 +1,37 @@
+import type { Command } from '../../../shared/jail/index.ts';
+import { readKernelFile } from '../../../shared/linux/index.ts';
+import { type CallSession, type Side, SideFailure, startSession } from '../../../shared/subject/index.ts';
+import type { CallProbe } from '../../../shared/task/index.ts';
+
+/**
+ * Published launchers compile on every start. This runs one once, on a probe that is not timed, and keeps what it
+ * wrote. Returns the command that it ended in, if that serves as well when started alone.
+ */
+export async function prepareQuickStart(side: Side, probe: CallProbe): Promise<Command | undefined> {
+  let command: Command | null;
+  let settings: string;
+  {
+    await using launched = await startSession(side, { keepFiles: true });
+    await launched.send(probe.args);
+    command = launched.process.currentCommand();
+    settings = settingsOf(launched);
+  }
+  if (command === null) return undefined;
+  try {
+    await using replayed = await startSession(side, { command });
+    await replayed.send(probe.args);
+    return settingsOf(replayed) === settings ? command : undefined;
+  } catch (error) {
+    if (error instanceof SideFailure) return undefined;
+    throw error;
+  }
+}
+
+/** A launcher may have raised a limit, such as the stack's, which no command line shows. */
+function settingsOf({ process }: CallSession): string {
+  return process
+    .hostPids()
+    .map((pid) => readKernelFile(`/proc/${pid}/limits`))
+    .sort()
+    .join();
+}

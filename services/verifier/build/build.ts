@@ -1,0 +1,76 @@
+import { lstatSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import {
+  type Cell,
+  type JailSpec,
+  describeEnding,
+  hostRuntime,
+  openJail,
+  wasKilled,
+} from '../../../shared/jail/index.ts';
+import type { StageContext } from '../../../shared/stage/index.ts';
+import { builtProgram } from '../../../shared/subject/index.ts';
+import type { TargetLanguage, Task } from '../../../shared/task/index.ts';
+import type { Finding } from '../../../shared/verdict/index.ts';
+import { warmGoCache } from './go-cache.ts';
+import { buildRefusal } from './implementation.ts';
+import { recipes } from './recipes.ts';
+
+/** The published limit. */
+const buildTimeoutMs = 600_000;
+const fileBytes = 2 ** 30;
+const elfMagic = Buffer.from('\x7fELF', 'latin1');
+
+type Build = { kind: 'built'; program: Buffer } | { kind: 'refused'; why: string; killed?: boolean };
+
+/** Builds `implementation/` offline with this host's toolchain, in a jail that sees nothing else of the submission. */
+export async function buildCandidate(
+  task: Task,
+  language: TargetLanguage,
+  submission: string,
+  buildFolder: string,
+  context: StageContext,
+): Promise<Finding[]> {
+  const spec: JailSpec = {
+    role: 'candidate',
+    runtime: await hostRuntime([language], [task.folder, ...context.hidden]),
+    app: join(submission, 'implementation'),
+    memoryBytes: task.memoryBytes,
+    fileBytes,
+    signal: context.signal,
+  };
+  let build = await compile(language, spec);
+  if (build.kind === 'refused' && build.killed) build = await compile(language, spec);
+  if (build.kind === 'refused') return [buildRefusal('implementation', build.why)];
+  await writeFile(join(buildFolder, builtProgram), build.program, { mode: 0o755 });
+  return [];
+}
+
+async function compile(language: TargetLanguage, spec: JailSpec): Promise<Build> {
+  const { command, product } = recipes[language];
+  await using jail = await openJail(spec);
+  await using cell = jail.openCell();
+  if (language === 'go') await cell.fillWorkspace(await warmGoCache(spec));
+
+  await using compiler = await cell.launch(command);
+  const { stop, stderr } = await compiler.run(new Uint8Array(), buildTimeoutMs);
+  if (stop.kind === 'exited' && stop.exitCode === 0) return takeProduct(cell, product);
+  const complaint = firstError(stderr.toString());
+  const why = `the ${language} build ${describeEnding(stop)}${complaint && `: ${complaint}`}`;
+  return { kind: 'refused', why, killed: wasKilled(stop) || /SIGKILL|signal: killed/.test(stderr.toString()) };
+}
+
+/** A build script may have left a link where the product should be. */
+async function takeProduct(cell: Cell, product: string): Promise<Build> {
+  const path = join(cell.workspace, product);
+  const isFile = cell.makeFolder(dirname(product)) && lstatSync(path, { throwIfNoEntry: false })?.isFile();
+  const program = isFile ? await readFile(path) : Buffer.alloc(0);
+  const isProgram = program.subarray(0, elfMagic.length).equals(elfMagic);
+  return isProgram ? { kind: 'built', program } : { kind: 'refused', why: 'the build made no ELF program' };
+}
+
+function firstError(log: string): string {
+  const lines = log.trim().split('\n');
+  return lines.find((line) => /^error|\.go:\d/.test(line)) ?? lines.at(-1)!;
+}

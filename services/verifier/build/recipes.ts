@@ -1,0 +1,39 @@
+import type { Command } from '../../../shared/jail/index.ts';
+import type { TargetLanguage } from '../../../shared/task/index.ts';
+
+/** How a rewrite is built. `implementation/` stands in as `/app`, and `/workspace` is scratch. */
+export interface Recipe {
+  requiredFiles: string[];
+  command: Command;
+  /** Relative to `/workspace`. */
+  product: string;
+}
+
+/** The published commands. */
+export const recipes: Record<TargetLanguage, Recipe> = {
+  rust: {
+    requiredFiles: ['Cargo.toml', 'src/main.rs'],
+    command: {
+      argv: [
+        ...['cargo', 'build', '--offline', '--release', '--bin', 'submission'],
+        ...['--manifest-path', '/app/Cargo.toml', '--target-dir', '/workspace/target'],
+      ],
+      // Away from /app, so that cargo does not read a configuration that the submission brings.
+      cwd: '/workspace',
+      environment: { HOME: '/tmp', CARGO_HOME: '/workspace/cargo', RUSTFLAGS: '-C link-arg=-fuse-ld=bfd' },
+    },
+    product: 'target/release/submission',
+  },
+  go: {
+    requiredFiles: ['go.mod', 'main.go'],
+    command: {
+      argv: ['go', 'build', '-buildvcs=false', '-o', '/workspace/program', '/app'],
+      cwd: '/app',
+      environment: {
+        ...{ HOME: '/tmp', GOCACHE: '/workspace/cache', GOTOOLCHAIN: 'local' },
+        ...{ GOWORK: 'off', GOPROXY: 'off', GOSUMDB: 'off', GOENV: 'off', GOTELEMETRY: 'off' },
+      },
+    },
+    product: 'program',
+  },
+};

@@ -1,0 +1,47 @@
+import {
+  type Side,
+  type SideContext,
+  openCandidate,
+  openReference,
+  referenceFault,
+} from '../../../shared/subject/index.ts';
+import type { Suite, Task } from '../../../shared/task/index.ts';
+import { callGate } from './call-probes.ts';
+import { processGate } from './process-probes.ts';
+import { type ProbeReport, Scorecard } from './scorecard.ts';
+
+/** One task's functional gate. A candidate can be tried only once the reference has passed. */
+export interface Gate {
+  tryReference(side: Side, context: SideContext): Promise<Scorecard>;
+  tryCandidate(side: Side, context: SideContext): Promise<Scorecard>;
+}
+
+/** Gates whose reference has passed on this host. */
+const proven = new WeakMap<Task, Gate>();
+
+/** Runs every probe on a candidate. Throws a fault if the reference itself does not pass them here. */
+export async function runProbes(task: Task, suite: Suite, candidate: string, stage: SideContext): Promise<ProbeReport> {
+  const context = { ...stage, timeBudgetMs: task.verifierTimeoutMs };
+  const gate = proven.get(task) ?? (await proveGate(task, suite, context));
+  await using side = await openCandidate(task, candidate, suite.helpers, context);
+  return await againIfKilled(() => gate.tryCandidate(side, context));
+}
+
+export function untriedProbes(suite: Suite): ProbeReport {
+  return { ...new Scorecard(suite).report(), probeResults: [] };
+}
+
+async function proveGate(task: Task, suite: Suite, context: SideContext): Promise<Gate> {
+  const gate = suite.style === 'call' ? callGate(task, suite) : processGate(task, suite);
+  await using side = await openReference(task, context, suite.style === 'process' ? suite.referenceArgv : null);
+  const [mismatch] = (await againIfKilled(() => gate.tryReference(side, context))).mismatches;
+  if (mismatch) throw referenceFault(mismatch);
+  proven.set(task, gate);
+  return gate;
+}
+
+/** An operator or the kernel may kill a side. Only a side that kills itself is killed twice running. */
+async function againIfKilled(pass: () => Promise<Scorecard>): Promise<ProbeReport> {
+  const first = await pass();
+  return (first.killed ? await pass() : first).report();
+}
