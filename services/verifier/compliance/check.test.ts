@@ -168,6 +168,13 @@ describe('large input', () => {
     });
   });
 
+  test('is a fault when a list is too long to check without stalling', async () => {
+    const files = { 'a.js': `[${'a,'.repeat(260_000)}eval]` };
+    await expect(findingsIn('javascript', { files, prohibited: ['eval'] })).rejects.toMatchObject({
+      code: 'source-too-large',
+    });
+  });
+
   test('stops when aborted', async () => {
     const files = await treeOf({ 'a.py': 'a.eval(b)\n'.repeat(30_000) });
     const check = findingsIn('python', { files, prohibited: ['eval'] }, AbortSignal.timeout(20));

@@ -3,8 +3,8 @@ import type { Finding } from '../../../shared/verdict/index.ts';
 import { grantsOf } from './ecosystem.ts';
 import { supportFor } from './languages.ts';
 import { Pacer } from './pacing.ts';
-import { type Precedent, precedentIn } from './precedent.ts';
-import { type Project, openProject } from './project.ts';
+import { precedentOf } from './precedent.ts';
+import { openProject } from './project.ts';
 import type { Use } from './resolver.ts';
 import { type SourceFile, haveSameBytes } from './source-tree.ts';
 
@@ -30,34 +30,17 @@ export async function checkCompliance(rules: ComplianceRules, code: Code, signal
   const submission = await openProject(code.submission, language, prohibitedSymbols, pacer);
   const original = code.original === null ? null : await openProject(code.original, language, prohibitedSymbols, pacer);
   const permitted = new Set(permittedDependencies?.flatMap((name) => grantsOf(name, ecosystem)));
+  const precedent = precedentOf(original, ecosystem);
 
-  // Reading the original is put off until something needs excusing.
-  const precedents = new Map<SourceFile | null, Promise<Precedent>>();
-  async function isPrecedented(file: SourceFile, test: (precedent: Precedent) => boolean): Promise<boolean> {
-    if (!original) return false;
-    // An edited vendored file may also keep what it used itself.
-    const unedited = file.role === 'own' ? undefined : original.files.get(file.path);
-    for (const source of unedited ? [null, unedited] : [null]) {
-      const precedent =
-        precedents.get(source) ?? precedentIn(original, source ? [source] : ownFilesOf(original), ecosystem);
-      precedents.set(source, precedent);
-      if (test(await precedent)) return true;
-    }
-    return false;
-  }
-
+  // A set visits what is added to it on the way, and each file once.
+  const knownPackages = [...submission.vendored].filter(([name]) => original?.vendored.has(name));
+  const queue = new Set(
+    await submission.codeAmong([...submission.own, ...knownPackages.flatMap(([, files]) => files)]),
+  );
+  const newPackages = new Set<string>();
   const findings: Finding[] = [];
-  const queue = new Set<SourceFile>();
-  const judgedPackages = new Set<string>();
-  const enqueue = async (files: Iterable<SourceFile>): Promise<void> => {
-    for (const file of files) if (await submission.isCode(file)) queue.add(file);
-  };
-  await enqueue(ownFilesOf(submission));
-  for (const [name, files] of submission.vendored) if (original?.vendored.has(name)) await enqueue(files);
-
   for (const file of queue) {
-    if (findings.length >= mostFindings) break;
-    if (pacer.isDue) await pacer.rest();
+    signal.throwIfAborted();
     const unedited = original?.files.get(file.path);
     if (unedited && (await haveSameBytes(file, unedited))) continue;
     const usage = await submission.usageOf(file);
@@ -67,32 +50,26 @@ export async function checkCompliance(rules: ComplianceRules, code: Code, signal
       if (pacer.isDue) await pacer.rest();
       const names = ecosystem.namesOf(name);
       const [canonical = name] = names;
-      if (judgedPackages.has(canonical) || names.some((permit) => permitted.has(permit))) continue;
-      if (permittedDependencies === null && !submission.vendored.has(canonical)) continue;
-      if (findings.length >= mostFindings) break;
-      if (await isPrecedented(file, (precedent) => precedent.hasPackage(name))) continue;
-      judgedPackages.add(canonical);
-      // Nobody has vouched for this package, so where it is allowed at all it is held to the submission's rules.
-      if (permittedDependencies === null) await enqueue(submission.vendored.get(canonical) ?? []);
-      else findings.push(dependencyFinding(file, name, line()));
+      const vendored = submission.vendored.get(canonical) ?? [];
+      if (newPackages.has(canonical) || names.some((permit) => permitted.has(permit))) continue;
+      if ((permittedDependencies === null && vendored.length === 0) || (await precedent.allowsPackage(name, file)))
+        continue;
+      newPackages.add(canonical);
+      // Nobody has vouched for this package, so where any is permitted its code is held to the submission's rules.
+      if (permittedDependencies === null) for (const part of await submission.codeAmong(vendored)) queue.add(part);
+      else if (findings.push(dependencyFinding(file, name, line())) === mostFindings) return findings;
     }
 
     const breaches: Use[] = [];
     for (const use of usage.symbols) {
       if (pacer.isDue) await pacer.rest();
-      if (!(await isPrecedented(file, (precedent) => precedent.hasSymbol(use)))) breaches.push(use);
+      if (!(await precedent.allowsSymbol(use, file))) breaches.push(use);
     }
-    findings.push(
-      ...onePerLine(breaches)
-        .slice(0, mostFindings)
-        .map((use) => symbolFinding(file, use)),
-    );
+    for (const use of onePerLine(breaches))
+      if (findings.push(symbolFinding(file, use)) === mostFindings) return findings;
   }
-  return findings.slice(0, mostFindings);
+  return findings;
 }
-
-const ownFilesOf = (project: Project): SourceFile[] =>
-  [...project.files.values()].filter((file) => file.role === 'own');
 
 /** `subprocess.run` uses both the module and its member; the member says more. */
 function onePerLine(uses: Use[]): Use[] {

@@ -6,13 +6,13 @@ import { headers } from './ecosystems/headers.ts';
 import { maven } from './ecosystems/maven.ts';
 import { npm } from './ecosystems/npm.ts';
 import { pypi } from './ecosystems/pypi.ts';
+import type { Syntax } from './handlers.ts';
 import { cpp } from './syntax/cpp.ts';
 import { go } from './syntax/go.ts';
 import { java } from './syntax/java.ts';
 import { javascript } from './syntax/javascript.ts';
 import { python } from './syntax/python.ts';
 import { rust } from './syntax/rust.ts';
-import type { Syntax } from './walk.ts';
 
 export interface LanguageSupport {
   syntax: Syntax;

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { Manifest } from './ecosystem.ts';
 import type { LanguageSupport } from './languages.ts';
+import { plainly } from './nodes.ts';
 import { type Name, keyOf } from './outline.ts';
 import type { Pacer } from './pacing.ts';
 import { type Namespace, type Use, lineOf, namespaceOf, resolve } from './resolver.ts';
 import { type SourceFile, isSource, listFiles, readText } from './source-tree.ts';
-import { outlineOf, plainly } from './walk.ts';
+import { outlineOf } from './walk.ts';
 
 /** What one file uses. */
 export interface Usage {
@@ -19,10 +20,12 @@ export interface Usage {
 /** A submission's tree or the original's. */
 export interface Project {
   files: ReadonlyMap<string, SourceFile>;
+  /** Neither vendored nor build output. */
+  own: readonly SourceFile[];
   /** By canonical name. */
   vendored: ReadonlyMap<string, SourceFile[]>;
-  /** Whether a file is source or one of the project's own manifests. */
-  isCode(file: SourceFile): Promise<boolean>;
+  /** Those that are source, or the project's own manifests. */
+  codeAmong(files: readonly SourceFile[]): Promise<SourceFile[]>;
   usageOf(file: SourceFile): Promise<Usage>;
 }
 
@@ -64,6 +67,7 @@ export async function openProject(
       .flatMap((path) => files.get(path) ?? []);
 
   async function usageOf(file: SourceFile): Promise<Usage> {
+    pacer.signal.throwIfAborted();
     const text = await readText(file);
     const manifest = manifests.get(file);
     if (manifest) {
@@ -108,7 +112,13 @@ export async function openProject(
     return groups;
   }
 
-  return { files, vendored, usageOf, isCode: async (file) => manifests.has(file) || isSource(file, ecosystem) };
+  async function codeAmong(candidates: readonly SourceFile[]): Promise<SourceFile[]> {
+    const code: SourceFile[] = [];
+    for (const file of candidates) if (manifests.has(file) || (await isSource(file, ecosystem))) code.push(file);
+    return code;
+  }
+
+  return { files, own, vendored, codeAmong, usageOf };
 }
 
 async function readManifests(files: SourceFile[], { ecosystem }: LanguageSupport): Promise<Map<SourceFile, Manifest>> {

@@ -3,8 +3,8 @@ import { createReadStream } from 'node:fs';
 import { readFile, readdir, realpath, stat } from 'node:fs/promises';
 import { posix } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { Fault } from '../../../shared/errors/index.ts';
 import type { Ecosystem } from './ecosystem.ts';
+import { largestSourceBytes, tooLarge } from './limits.ts';
 import type { Pacer } from './pacing.ts';
 
 export interface SourceFile {
@@ -16,9 +16,6 @@ export interface SourceFile {
   /** The canonical name of the package that a vendored file is part of. */
   package: string | null;
 }
-
-/** A dense file takes about a hundred times its size in memory to parse. */
-const largestSourceBytes = 32 * 2 ** 20;
 
 const slash = Buffer.from('/');
 
@@ -65,11 +62,7 @@ export async function isSource(file: SourceFile, ecosystem: Ecosystem): Promise<
 }
 
 export async function readText(file: SourceFile): Promise<string> {
-  if ((await stat(file.location)).size > largestSourceBytes) {
-    throw new Fault('source-too-large', `${file.path} is too large for the compliance gate to read`, {
-      remedy: `Keep each source file under ${largestSourceBytes / 2 ** 20} MiB.`,
-    });
-  }
+  if ((await stat(file.location)).size > largestSourceBytes) throw tooLarge(file.path);
   // Python, JavaScript, Java and C++ end a comment at a lone carriage return, which not every grammar knows.
   return new TextDecoder().decode(await readFile(file.location)).replace(/\r\n?/g, '\n');
 }

@@ -157,6 +157,8 @@ const suites = {
         'use std::env;\nfn f() {\nprintln!("{:?}", vec![env::var("A")]);\nm!(x: ::std::env::var("A"));\n}',
         [3, 4],
       ],
+      ['a call in a macro', 'fn f() { m!(system("x")); }', [1]],
+      ['a pattern in a macro', 'fn f() { m!(match a { Some(system) => system + 1 }); }', []],
       ['a macro body', 'macro_rules! m { () => {\nuse std::{io, process as p};\np::Command::new("x")\n} }', [3]],
       ['a module beside a variable of its name', 'use std::env;\nfn f(env: u8) { env::var("A"); }', [2]],
       ['a foreign function', 'extern "C" {\nfn system(c: *const u8);\n}', [2]],
@@ -230,6 +232,18 @@ const suites = {
       [
         'own namespaces',
         'namespace sim { int system(); int f() { return system(); } }\nint x = sim::system() + boost::system::a;',
+        [],
+      ],
+      ['an object macro', '#define RUN ::system // short', [1]],
+      ['variables in a macro', '#define TICK for (int time = 0; time < n; time++)', []],
+      [
+        'code after quotes in odd places',
+        'char q = \'"\'; int n = 1\'0; /* "\n */ auto r = R"x()"\n)x"; int a = system("");',
+        [3],
+      ],
+      [
+        'strings that the grammar loses',
+        'const char *help = "a" PREFIX\n#if A\n"the system\\n"\n#endif\n"time\\n";',
         [],
       ],
       ['macro parameters', '#define A(time) (time + a.system)', []],

@@ -18,7 +18,7 @@ export const pypi: Ecosystem = {
   ],
   roleOf(folder, siblings) {
     if (/(^|\/)(site|dist)-packages$/.test(folder)) return 'vendored';
-    return siblings.has('pyvenv.cfg') && /(^|\/)(bin|lib|lib64|include|share)$/.test(folder) ? 'output' : null;
+    return siblings.has('pyvenv.cfg') && folder.endsWith('/bin') ? 'output' : null;
   },
   packageOf: (path) => path.split(/[./]/, 1)[0] ?? path,
   namesOf,

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { SgNode } from '@ast-grep/napi';
-import type { Name, Scope, Value } from '../outline.ts';
 import {
   type Syntax,
   type Walk,
@@ -8,17 +7,13 @@ import {
   children,
   childrenExcept,
   each,
-  field,
-  fields,
-  hasToken,
   ignore,
   inBlock,
-  kindOf,
   memberAccess,
-  nameOf,
-  partsOf,
   readName,
-} from '../walk.ts';
+} from '../handlers.ts';
+import { field, fields, hasToken, kindOf, nameOf, partsOf } from '../nodes.ts';
+import type { Name, Scope, Value } from '../outline.ts';
 
 export const go: Syntax = {
   grammarOf: () => 'go',

@@ -1,5 +1,4 @@
 import type { SgNode } from '@ast-grep/napi';
-import { type Scope, Value, keyOf } from '../outline.ts';
 import {
   type Syntax,
   type Walk,
@@ -7,18 +6,14 @@ import {
   children,
   childrenExcept,
   each,
-  field,
-  fields,
-  hasToken,
   ignore,
   inBlock,
-  kindOf,
   memberAccess,
-  nameOf,
-  partsOf,
   readName,
   withPreludes,
-} from '../walk.ts';
+} from '../handlers.ts';
+import { field, fields, hasToken, kindOf, nameOf, partsOf } from '../nodes.ts';
+import { type Scope, Value, keyOf } from '../outline.ts';
 
 /** A variable stands for its declared type, so `runtime.exec` resolves to `Runtime.exec`. */
 export const java: Syntax = {

@@ -1,5 +1,4 @@
 import type { SgNode } from '@ast-grep/napi';
-import { type Name, type Scope, Value } from '../outline.ts';
 import {
   type Syntax,
   type Walk,
@@ -7,16 +6,13 @@ import {
   children,
   childrenExcept,
   each,
-  field,
-  hasToken,
   ignore,
   inBlock,
-  kindOf,
-  nameOf,
-  partsOf,
   readName,
   withPreludes,
-} from '../walk.ts';
+} from '../handlers.ts';
+import { field, hasToken, kindOf, nameOf, partsOf } from '../nodes.ts';
+import { type Name, type Scope, Value } from '../outline.ts';
 
 /** JavaScript and TypeScript, which one project may mix. */
 export const javascript: Syntax = {
@@ -137,7 +133,7 @@ function load(specifier: string | null, at: SgNode, scope: Scope): Value | undef
   if (!specifier) return undefined;
   const vendored = /(?:^|\/)node_modules\/(.+)/.exec(specifier)?.[1];
   if (vendored === undefined && specifier.startsWith('.')) {
-    scope.outline.includes.push(specifier);
+    scope.outline.includes.push(specifier, `${specifier}.js`, `${specifier}/index.js`);
     return undefined;
   }
   return scope.outline.import(vendored ?? specifier, at).path(moduleName(vendored ?? specifier), at);

@@ -1,22 +1,8 @@
 import type { SgNode } from '@ast-grep/napi';
 import { standardModules } from '../ecosystems/python-library.ts';
+import { type Syntax, type Walk, anyChild, children, each, memberAccess, readName, withPreludes } from '../handlers.ts';
+import { field, fields, hasToken, kindOf, nameOf, partsOf } from '../nodes.ts';
 import type { Scope, Value } from '../outline.ts';
-import {
-  type Syntax,
-  type Walk,
-  anyChild,
-  children,
-  each,
-  field,
-  fields,
-  hasToken,
-  kindOf,
-  memberAccess,
-  nameOf,
-  partsOf,
-  readName,
-  withPreludes,
-} from '../walk.ts';
 
 /** The namespace that imports start from, which no identifier can name. */
 const modules = '#import';

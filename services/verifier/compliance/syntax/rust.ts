@@ -1,18 +1,9 @@
 import type { SgNode } from '@ast-grep/napi';
-import { type Scope, type Space, Value, keyOf } from '../outline.ts';
-import {
-  type Syntax,
-  type Walk,
-  children,
-  childrenExcept,
-  each,
-  field,
-  ignore,
-  inBlock,
-  kindOf,
-  nameOf,
-  partsOf,
-} from '../walk.ts';
+import { type Syntax, type Walk, childrenExcept, each, ignore, inBlock } from '../handlers.ts';
+import { field, kindOf, nameOf, partsOf } from '../nodes.ts';
+import type { Scope, Space } from '../outline.ts';
+import { readTokens } from './rust-macros.ts';
+import { pathOf, plainName, use, wholeCrate } from './rust-paths.ts';
 
 export const rust: Syntax = {
   grammarOf: () => 'rust',
@@ -110,72 +101,10 @@ export const rust: Syntax = {
   },
 };
 
-const plainName = (node: SgNode | null | undefined): string => nameOf(node).replace(/^r#/, '');
-
-/** These lead back into the crate, where the names that a `use` brought in are visible again. */
-const ownRoots = new Set(['self', 'super', 'crate']);
-
-/** A glob import from within the crate may bring in any file's items. */
-const wholeCrate = 'crate';
-
 function define(item: SgNode, scope: Scope, space: Space): void {
   const name = plainName(field(item, 'name'));
   scope.declare(name, undefined, space);
   if (scope === scope.outline.scope) scope.outline.shared.push({ group: wholeCrate, name, space });
-}
-
-/** A path that starts from `prefix`, or else from the names in scope. */
-function* pathOf(node: SgNode | null | undefined, scope: Scope, prefix?: Value): Walk {
-  const kind = kindOf(node);
-  if (!node || ownRoots.has(kind)) return prefix;
-  if (kind === 'identifier' || kind === 'type_identifier') {
-    return prefix?.member(plainName(node), node) ?? scope.read(plainName(node), node, 'type');
-  }
-  if (kind.startsWith('generic_type')) {
-    yield [field(node, 'type_arguments'), scope];
-    return yield pathOf(field(node, 'type'), scope);
-  }
-  if (kind === 'bracketed_type') return yield [partsOf(node)[0], scope];
-  if (!kind.startsWith('scoped_')) return yield children(node, scope);
-
-  const [path, name] = [field(node, 'path'), field(node, 'name')];
-  const owner = path ? yield pathOf(path, scope, prefix) : scope.outline.root;
-  if (!owner && ownRoots.has(kindOf(path))) return ownItem(plainName(name), node, scope);
-  return owner?.member(plainName(name), node);
-}
-
-/** An item of this crate is never an external name, but it may be an alias that this file declared. */
-function ownItem(name: string, at: SgNode, scope: Scope): Value {
-  const alias = scope.outline.scope.hoisted.get(keyOf({ name, space: 'type' }));
-  return new Value(at).takes(alias?.value);
-}
-
-function* use(tree: SgNode | null | undefined, scope: Scope, prefix?: Value, prefixName = ''): Walk {
-  if (!tree) return;
-  const path = tree.is('use_wildcard') ? partsOf(tree)[0] : field(tree, 'path');
-  const lastName = (node: SgNode | null | undefined): string =>
-    kindOf(node) === 'self' ? prefixName : plainName(field(node, 'name') ?? node);
-  switch (kindOf(tree)) {
-    case 'use_list':
-      for (const item of partsOf(tree)) yield use(item, scope, prefix, prefixName);
-      return;
-    case 'scoped_use_list': {
-      const owner = path ? yield pathOf(path, scope, prefix) : scope.outline.root;
-      return yield use(field(tree, 'list'), scope, owner ?? new Value(), lastName(path));
-    }
-    case 'use_wildcard':
-      if (/^(self|super|crate)\b/.test(nameOf(path))) scope.sees.push(wholeCrate);
-      return scope.outline.open(yield pathOf(path, scope, prefix), tree);
-    case 'use_as_clause':
-      return importAs(plainName(field(tree, 'alias')), yield pathOf(path, scope, prefix), scope);
-    default:
-      return importAs(lastName(tree), yield pathOf(tree, scope, prefix), scope);
-  }
-}
-
-function importAs(name: string, value: Value | undefined, scope: Scope): void {
-  scope.declare(name, value, 'type');
-  scope.declare(name, value);
 }
 
 function* bind(pattern: SgNode | null | undefined, scope: Scope): Walk {
@@ -185,40 +114,6 @@ function* bind(pattern: SgNode | null | undefined, scope: Scope): Walk {
   const type = field(pattern, 'type');
   yield [type, scope];
   for (const part of partsOf(pattern).slice(type ? 1 : 0)) yield bind(part, scope);
-}
-
-/** A macro's arguments and body are bare tokens. This finds the paths, `use` trees and `let` names among them. */
-function* readTokens(tree: SgNode, scope: Scope, group?: { value: Value; name: string; isUse: boolean }): Walk {
-  const tokens = tree.children();
-  const words = tokens.map((token) => (/^token_|literal$|comment$/.test(kindOf(token)) ? '' : plainName(token)));
-  let isUse = group?.isUse ?? false;
-  let path: Value | undefined;
-  for (const [index, token] of tokens.entries()) {
-    const [before, word = '', after] = [words[index - 1], words[index], words[index + 1]];
-    const owner = before === '::' ? path : group?.value;
-    if (word === 'use' || word === ';') isUse = word === 'use';
-    if (word === '::' || word === 'as') continue;
-
-    if (kindOf(token).startsWith('token_')) {
-      const inner = before === '::' && path ? { value: path, name: words[index - 2] ?? '', isUse } : undefined;
-      yield inner ? readTokens(token, scope, inner) : [token, scope];
-      path = undefined;
-    } else if (word === '*' && isUse) {
-      scope.outline.open(owner, token);
-    } else if (ownRoots.has(word) || token.is('metavariable') || word === '>') {
-      path = group?.value ?? new Value();
-      if (isUse && group && after !== 'as') importAs(group.name, path, scope);
-    } else if (!token.is('identifier') || before === '.' || before === "'" || after === ':') {
-      path = undefined;
-    } else if (before === 'as' && isUse) {
-      importAs(word, path, scope);
-    } else if (before === 'let' || before === 'fn' || before === 'for' || (before === '|' && after === '|')) {
-      scope.declareOnward(word);
-    } else {
-      path = owner?.member(word, token) ?? scope.read(word, token, after === '::' || isUse ? 'type' : 'value');
-      if (isUse && after !== '::' && after !== 'as') importAs(word, path, scope);
-    }
-  }
 }
 
 function include(literal: SgNode | undefined, scope: Scope): void {
