@@ -9,7 +9,7 @@ import {
   openReference,
   openScenarioRunner,
 } from '../shared/subject/index.ts';
-import { type Channel, type Scenario, type Task, channels } from '../shared/task/index.ts';
+import { type Channel, type Scenario, type Task, channels, isGraded } from '../shared/task/index.ts';
 import { fixtureArchive, writeFixtures } from './fixture-archives.ts';
 import { writeFrozenFile } from './frozen-file.ts';
 import { type ProcessInputs, withIds } from './inputs.ts';
@@ -49,7 +49,11 @@ export async function freezeScenarios(task: Task, inputs: ProcessInputs, context
     reference_argv: null,
     target_helpers: [],
   });
-  return { probes: probes.length, workloads: workloads.length, omissions: omissionsOf({ ...graded, ...timed }) };
+  return {
+    probes: Object.values(graded).flat().filter(isGraded).length,
+    workloads: workloads.length,
+    omissions: omissionsOf({ ...graded, ...timed }),
+  };
 }
 
 async function expectationsOf(scenarios: Scenario[], runner: ScenarioRunner, reference: Side): Promise<Expectations> {

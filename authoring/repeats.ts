@@ -7,6 +7,7 @@ export const runCount = 5;
 
 /** What a freeze kept, and what it left out because it did not repeat. */
 export interface Frozen {
+  /** Counted as a verdict counts them: a graded call, or a graded step of a scenario. */
   probes: number;
   workloads: number;
   /** One line for each thing left out. */

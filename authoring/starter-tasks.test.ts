@@ -1,7 +1,7 @@
 import { cp, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeRules } from '../services/verifier/compliance/index.ts';
+import { describeRules } from '../services/verifier/index.ts';
 import { digestFolder, listFolder } from '../shared/archive/index.ts';
 import { findToolchain } from '../shared/jail/index.ts';
 import { starterTasksFolder } from '../shared/package/index.ts';

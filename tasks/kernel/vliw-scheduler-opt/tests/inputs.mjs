@@ -74,6 +74,15 @@ export function generate(random) {
       );
     });
 
+  /** A store on the critical path, which is tempting to start before the many loads that must see the old word. */
+  const overwrite = (readers) =>
+    program((emit) => {
+      for (let reader = 1; reader <= readers; reader++) emit('store', reader, emit('load', 0));
+      emit('store', 0, emit('const', word()));
+      const fresh = emit('load', 0);
+      emit('store', 255, emit('mul', emit('mul', fresh, fresh), fresh));
+    });
+
   const afterLoad = (...instructions) => [[['load', 0], ...instructions]];
 
   return {
@@ -85,6 +94,7 @@ export function generate(random) {
       'load-after-store': [afterLoad(['mul', 0, 0], ['store', 1, 1], ['load', 1], ['store', 2, 3])],
       'store-after-load': [afterLoad(['store', 1, 0], ['load', 1], ['const', 7], ['store', 1, 3], ['store', 2, 2])],
       'store-after-store': [afterLoad(['mul', 0, 0], ['store', 1, 1], ['const', 7], ['store', 1, 3])],
+      'urgent-store': [5, 12].map(overwrite),
       'few-addresses': random.list(30, () => tangle(random.integer(5, 60), random.integer(1, 4))),
       'many-addresses': random.list(12, () => tangle(random.integer(20, 80), 64)),
       'small-filter': random.list(4, () => filter(random.integer(1, 5), random.integer(1, 5))),

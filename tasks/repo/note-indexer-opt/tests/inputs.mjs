@@ -42,7 +42,7 @@ export function generate(random) {
       '# Garden\nPlant the beans in May. Water the beans daily; the beans climb.\nOne baens, one bean.\n',
     'notes/kitchen/soup.txt': 'Soak the beans overnight.\r\nCafé crème, CAFÉ noir, café_au_lait, cafè 42 times.',
     'notes/kitchen/soup copy.txt': 'Soak the beans overnight. Café crème, CAFÉ noir, then serve.\n',
-    'notes/ties.txt': 'cart cart cart card card card carx part part part part parx parr parr cat',
+    'notes/ties.txt': 'cart cart cart card card card carx part part part part pard pard pard parx parr parr cat',
     'notes/empty.txt': '',
     'notes/short.md': 'two words',
     'notes/skipped.log': 'beans beans beans',
