@@ -1,0 +1,79 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { json } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
+import type { JetStreamClient } from '@nats-io/jetstream';
+import { Objm } from '@nats-io/obj';
+import type { z } from 'zod';
+import { packFolder, unpackArchive } from '../archive/index.ts';
+import type { BlobReference, Bucket } from '../contracts/index.ts';
+import { Fault } from '../errors/index.ts';
+import { scratchFolder } from '../scratch/index.ts';
+import { unlessOvertaken } from './compare-and-set.ts';
+
+export interface Blobs {
+  putFile(bucket: Bucket, file: string): Promise<BlobReference>;
+  putJson(bucket: Bucket, value: unknown): Promise<BlobReference>;
+  putFolder(bucket: Bucket, folder: string): Promise<BlobReference>;
+  getFile(blob: BlobReference, file: string): Promise<void>;
+  getJson<Schema extends z.ZodType>(blob: BlobReference, schema: Schema): Promise<z.output<Schema>>;
+  /** Makes the folder, and unpacks an archive into it. */
+  getFolder(blob: BlobReference, folder: string): Promise<void>;
+}
+
+/** Each chunk is one synced write, so they are as large as fits well within a message. */
+const chunkBytes = 512 * 1024;
+
+export function blobs(client: JetStreamClient): Blobs {
+  const stores = new Objm(client);
+
+  async function put(bucket: Bucket, content: () => Readable): Promise<BlobReference> {
+    const hash = createHash('sha256');
+    for await (const chunk of content()) hash.update(chunk as Buffer);
+    const digest = hash.digest('hex');
+    const store = await stores.open(bucket, false);
+    if (!(await store.info(digest))) {
+      const meta = { name: digest, options: { max_chunk_size: chunkBytes } };
+      // Replacing an equal blob would purge the chunks that someone may be reading.
+      await unlessOvertaken(store.put(meta, Readable.toWeb(content()), { previousRevision: 0 }));
+    }
+    return { bucket, digest };
+  }
+
+  async function* read({ bucket, digest }: BlobReference): AsyncIterable<Uint8Array> {
+    const found = await (await stores.open(bucket, false)).get(digest);
+    if (!found) throw new Fault('blob-missing', `the ${bucket} bucket has no blob ${digest}`);
+    // The same error also breaks the data stream, where it is thrown.
+    found.error.catch(() => {});
+    const hash = createHash('sha256');
+    for await (const chunk of found.data) {
+      hash.update(chunk);
+      yield chunk;
+    }
+    if (hash.digest('hex') !== digest) throw new Fault('blob-corrupt', `blob ${digest} does not match its name`);
+  }
+
+  const putFile: Blobs['putFile'] = (bucket, file) => put(bucket, () => createReadStream(file));
+  const getFile: Blobs['getFile'] = (blob, file) => pipeline(read(blob), createWriteStream(file));
+
+  return {
+    putFile,
+    putJson: (bucket, value) => put(bucket, () => Readable.from([Buffer.from(JSON.stringify(value))])),
+    async putFolder(bucket, folder) {
+      await using scratch = await scratchFolder();
+      const archive = join(scratch.path, 'archive');
+      await packFolder(folder, archive);
+      return await putFile(bucket, archive);
+    },
+    getFile,
+    getJson: async (blob, schema) => schema.parse(await json(read(blob))),
+    async getFolder(blob, folder) {
+      await using scratch = await scratchFolder();
+      const archive = join(scratch.path, 'archive');
+      await getFile(blob, archive);
+      await unpackArchive(archive, folder);
+    },
+  };
+}

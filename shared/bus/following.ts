@@ -1,0 +1,36 @@
+import { addAbortListener } from 'node:events';
+import type { DeliverPolicy, JetStreamClient, JsMsg } from '@nats-io/jetstream';
+import { Fault } from '../errors/index.ts';
+
+export interface Source {
+  stream: string;
+  subject: string;
+  from: DeliverPolicy;
+}
+
+/**
+ * A stream's messages in order, with no gaps, for as long as the signal allows. Once this resolves, nothing published
+ * later is missed. The iterator never just ends: it throws the signal's reason, or a fault.
+ */
+export async function follow<T>(
+  client: JetStreamClient,
+  { stream, subject, from }: Source,
+  decode: (message: JsMsg) => T,
+  signal: AbortSignal,
+): Promise<AsyncIterable<T>> {
+  const consumer = await client.consumers.get(stream, { filter_subjects: subject, deliver_policy: from });
+  return (async function* () {
+    const messages = await consumer.consume();
+    const listener = addAbortListener(signal, () => messages.stop());
+    try {
+      for await (const message of messages) yield decode(message);
+    } finally {
+      listener[Symbol.dispose]();
+      messages.stop();
+      // Not awaited: with the bus down it would hold up a shutdown, and the server drops an idle consumer anyway.
+      consumer.delete().catch(() => {});
+    }
+    signal.throwIfAborted();
+    throw new Fault('bus-closed', 'the connection to NATS closed', { retryable: true });
+  })();
+}

@@ -1,0 +1,67 @@
+import { addAbortListener } from 'node:events';
+import { AckPolicy, type JetStreamManager, type JsMsg } from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
+import { type Job, type Stage, jobSchema, schemaVersion } from '../contracts/index.ts';
+import { unlessOvertaken } from './compare-and-set.ts';
+import { poolSubject, silenceMs, streams, trialTokens } from './layout.ts';
+
+export interface Delivery {
+  job: Job;
+  /** Keeps the job from going to another worker. */
+  extend(): void;
+  /** Takes the job off the queue. */
+  complete(): Promise<void>;
+  /** Hands the job back, to be delivered again. */
+  giveBack(delayMs: number): void;
+}
+
+export interface Pool {
+  /** Waits for one job. Null if none came for a while, or the signal fired. */
+  take(signal: AbortSignal): Promise<Delivery | null>;
+}
+
+export interface JobQueue {
+  /** Does nothing if the job is already queued or being worked on. */
+  enqueue(stage: Stage, pool: string, job: Omit<Job, 'schemaVersion'>): Promise<void>;
+  join(stage: Stage, pool: string): Promise<Pool>;
+}
+
+export function jobQueue(manager: JetStreamManager): JobQueue {
+  const client = manager.jetstream();
+  return {
+    async enqueue(stage, pool, job) {
+      const subject = `${poolSubject(stage, pool)}.${trialTokens(job.trial)}.${job.ticket}`;
+      const payload = JSON.stringify({ schemaVersion, ...job } satisfies Job);
+      await unlessOvertaken(client.publish(subject, payload, { expect: { lastSubjectSequence: 0 } }));
+    },
+    async join(stage, pool) {
+      const info = await manager.consumers.add(streams.work, {
+        durable_name: `${stage}-${pool}`,
+        filter_subject: `${poolSubject(stage, pool)}.>`,
+        ack_policy: AckPolicy.Explicit,
+        ack_wait: nanos(silenceMs),
+        // The log counts attempts, and the workers' slots bound what is in flight.
+        max_deliver: -1,
+        max_ack_pending: -1,
+      });
+      const consumer = client.consumers.getConsumerFromInfo(info);
+      return {
+        async take(signal) {
+          const messages = await consumer.fetch({ max_messages: 1 });
+          using _listener = addAbortListener(signal, () => messages.stop());
+          for await (const message of messages) return deliveryOf(message);
+          return null;
+        },
+      };
+    },
+  };
+}
+
+function deliveryOf(message: JsMsg): Delivery {
+  return {
+    job: jobSchema.parse(message.json()),
+    extend: () => message.working(),
+    complete: async () => void (await message.ackAck()),
+    giveBack: (delayMs) => message.nak(delayMs),
+  };
+}

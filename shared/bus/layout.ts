@@ -1,0 +1,62 @@
+import { type JetStreamManager, JetStreamApiCodes, JetStreamApiError, RetentionPolicy } from '@nats-io/jetstream';
+import { Kvm } from '@nats-io/kv';
+import { Objm } from '@nats-io/obj';
+import { nanos } from '@nats-io/transport-node';
+import { type Stage, type TrialKey, buckets } from '../contracts/index.ts';
+
+export const streams = { trials: 'TRIALS', work: 'WORK', progress: 'PROGRESS' } as const;
+export const tables = { campaigns: 'campaigns', adverts: 'adverts', lease: 'lease' } as const;
+
+/** A job, advert or lease lapses after this much silence from its holder. */
+export const silenceMs = 15_000;
+/** Four beats in a row may go missing. */
+export const heartbeatMs = silenceMs / 5;
+/** Progress is for people who are watching. The log keeps what matters. */
+const progressKeptMs = 24 * 3600 * 1000;
+
+/** One trial, a campaign's trials, or every trial. */
+export type TrialFilter = Partial<TrialKey>;
+
+export function trialTokens({ campaign, number }: TrialFilter): string {
+  return `${campaign ?? '*'}.${number ?? '*'}`;
+}
+
+export function poolSubject(stage: Stage, pool: string): string {
+  return `work.${stage}.${pool}`;
+}
+
+/** Makes whatever is missing, and leaves alone what exists, so an operator may have made it with more replicas. */
+export async function createLayout(manager: JetStreamManager): Promise<void> {
+  const configs = [
+    { name: streams.trials, subjects: ['trial.>'] },
+    { name: streams.work, subjects: ['work.>'], retention: RetentionPolicy.Workqueue },
+    { name: streams.progress, subjects: ['progress.>'], max_age: nanos(progressKeptMs) },
+  ];
+  const client = manager.jetstream();
+  await Promise.all([
+    ...configs.map(async (config) => (await hasStream(manager, config.name)) || manager.streams.add(config)),
+    ...buckets.map((bucket) => new Objm(client).create(bucket)),
+    new Kvm(client).create(tables.campaigns),
+    new Kvm(client).create(tables.adverts, { ttl: silenceMs }),
+    new Kvm(client).create(tables.lease, { ttl: silenceMs }),
+  ]);
+}
+
+/**
+ * For a server whose clients all died with it. Nobody then waits for their jobs, adverts and lease to lapse, and the
+ * next coordinator queues the jobs again from the log.
+ */
+export async function forgetWorkers(manager: JetStreamManager): Promise<void> {
+  const names = [streams.work, `KV_${tables.adverts}`, `KV_${tables.lease}`];
+  await Promise.all(names.map(async (name) => (await hasStream(manager, name)) && manager.streams.delete(name)));
+}
+
+async function hasStream(manager: JetStreamManager, name: string): Promise<boolean> {
+  try {
+    await manager.streams.info(name);
+    return true;
+  } catch (error) {
+    if (error instanceof JetStreamApiError && error.code === JetStreamApiCodes.StreamNotFound) return false;
+    throw error;
+  }
+}

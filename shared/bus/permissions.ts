@@ -1,0 +1,64 @@
+import { type Bucket, type Service, type Stage, serviceOf, services, stages } from '../contracts/index.ts';
+import { streams, tables } from './layout.ts';
+
+/** The operator submits campaigns and exports their results. */
+export const busUsers = ['operator', ...services] as const;
+export type BusUser = (typeof busUsers)[number];
+
+export interface Permissions {
+  publish: { allow: string[] };
+  subscribe: { allow: string[] };
+}
+
+const bucketsOf: Record<Stage, Bucket[]> = {
+  provision: ['open'],
+  agent: ['open'],
+  verify: ['open', 'held-out'],
+  time: ['open', 'held-out'],
+};
+
+/** Replies carry blobs, so each user listens under a prefix of its own and cannot overhear another's. */
+export function inboxOf(user: string): string {
+  return `_INBOX_${user.replace(/[^\w-]/g, '_')}`;
+}
+
+/** A worker is allowed what it needs by name. It can make no stream, and so cannot mirror one that it may not read. */
+export function permissionsOf(user: BusUser): Permissions {
+  const stage = stageOf(user);
+  return {
+    publish: { allow: stage ? workerSubjects(stage) : ['>'] },
+    subscribe: { allow: [`${inboxOf(user)}.>`] },
+  };
+}
+
+function stageOf(user: Service | 'operator'): Stage | undefined {
+  return stages.find((stage) => serviceOf[stage] === user);
+}
+
+function workerSubjects(stage: Stage): string[] {
+  return [
+    '$JS.API.INFO',
+    '$JS.ACK.>',
+    '$JS.FC.>',
+    'trial.>',
+    'progress.>',
+    `$KV.${tables.adverts}.>`,
+    `$JS.API.CONSUMER.CREATE.${streams.work}.*.work.${stage}.>`,
+    `$JS.API.CONSUMER.MSG.NEXT.${streams.work}.*`,
+    ...reading(streams.trials),
+    ...reading(`KV_${tables.adverts}`),
+    ...bucketsOf[stage].flatMap((bucket) => [
+      `$O.${bucket}.>`,
+      `$JS.API.STREAM.PURGE.OBJ_${bucket}`,
+      ...reading(`OBJ_${bucket}`),
+    ]),
+  ];
+}
+
+function reading(stream: string): string[] {
+  return [
+    `$JS.API.STREAM.MSG.GET.${stream}`,
+    `$JS.API.CONSUMER.*.${stream}.>`,
+    `$JS.API.CONSUMER.MSG.NEXT.${stream}.*`,
+  ];
+}

@@ -1,0 +1,105 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createWriteStream } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Fault, InputError, messageOf } from '../errors/index.ts';
+import { scratchFolder } from '../scratch/index.ts';
+import { connectBus } from './connection.ts';
+import { type BusUser, busUsers, permissionsOf } from './permissions.ts';
+
+export interface PrivateServer extends AsyncDisposable {
+  urlOf(user: BusUser): string;
+  /** Fires, with a fault, if the server ends. */
+  ended: AbortSignal;
+}
+
+const lockedExitCode = 75;
+/** The last owner may have been killed a moment ago. */
+const lockWaitSeconds = 1;
+/** It replays its whole store first. */
+const startTimeoutMs = 120_000;
+
+/** A nats-server for one process: on loopback, with fresh passwords, and with its store in the state folder. */
+export async function startPrivateServer(program: string, stateFolder: string): Promise<PrivateServer> {
+  const folder = resolve(stateFolder, 'bus');
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const passwords = new Map(busUsers.map((user) => [user, randomBytes(24).toString('hex')]));
+  await using scratch = await scratchFolder();
+  const configFile = join(scratch.path, 'nats.conf');
+  await writeFile(configFile, configuration(passwords), { mode: 0o600 });
+
+  const child = spawnLocked(program, configFile, folder);
+  const { ended, closed } = watchEnd(child, stateFolder);
+  const stop = async (): Promise<void> => {
+    child.kill('SIGTERM');
+    await closed;
+  };
+  try {
+    const port = await readyPort(child, join(folder, 'server.log'), ended);
+    const urlOf = (user: BusUser): string => `nats://${user}:${passwords.get(user)}@127.0.0.1:${port}`;
+    await using bus = await connectBus(urlOf('operator'));
+    await bus.forgetWorkers();
+    await bus.createLayout();
+    return { urlOf, ended, [Symbol.asyncDispose]: stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+/** NATS reads JSON as its configuration. */
+function configuration(passwords: Map<BusUser, string>): string {
+  const users = [...passwords].map(([user, password]) => ({ user, password, permissions: permissionsOf(user) }));
+  // By default the server acknowledges a write first, and syncs it up to two minutes later.
+  const jetstream = { store_dir: '.', sync_interval: 'always' };
+  return JSON.stringify({ host: '127.0.0.1', port: -1, jetstream, authorization: { users } }, null, 2);
+}
+
+/**
+ * The kernel kills the server when we die, however we die, and the server itself holds the folder's lock, so neither
+ * can be left behind. It has its own process group, so that after Ctrl-C the services can still write their last entries.
+ */
+function spawnLocked(program: string, configFile: string, folder: string): ChildProcess {
+  const lock = ['flock', '--no-fork', `--wait=${lockWaitSeconds}`, `--conflict-exit-code=${lockedExitCode}`, 'lock'];
+  return spawn('setpriv', ['--pdeathsig', 'KILL', ...lock, resolve(program), '--config', configFile], {
+    cwd: folder,
+    env: { PATH: process.env.PATH },
+    stdio: ['ignore', 'ignore', 'pipe'],
+    detached: true,
+  });
+}
+
+function watchEnd(child: ChildProcess, stateFolder: string): { ended: AbortSignal; closed: Promise<void> } {
+  const controller = new AbortController();
+  const reasonFor = ([exitCode, signal]: unknown[]): Error =>
+    exitCode === lockedExitCode
+      ? new InputError(`${stateFolder}: another frontier is using it; wait for that one, or give another --state-dir`)
+      : new Fault('bus-ended', `nats-server ended (${String(signal ?? exitCode)})`, {
+          remedy: `see ${join(stateFolder, 'bus', 'server.log')}, then give the same command again`,
+        });
+  const unstarted = (error: unknown): Error =>
+    new Fault('bus-ended', `cannot start nats-server: ${messageOf(error)}`, { remedy: 'install util-linux' });
+  const closed = once(child, 'close')
+    .then(reasonFor, unstarted)
+    .then((reason) => controller.abort(reason));
+  return { ended: controller.signal, closed };
+}
+
+function readyPort(child: ChildProcess, logFile: string, ended: AbortSignal): Promise<number> {
+  return new Promise((ready, fail) => {
+    // A full disk must reach the user as the failed write that it causes, not as a crash over this log.
+    const log = createWriteStream(logFile, { flags: 'a' }).on('error', () => {});
+    child.stderr!.on('data', (chunk) => log.write(chunk)).on('close', () => log.end());
+    let port = 0;
+    createInterface(child.stderr!).on('line', (line) => {
+      port ||= Number(/client connections on 127\.0\.0\.1:(\d+)/.exec(line)?.[1] ?? 0);
+      if (line.endsWith('Server is ready')) ready(port);
+    });
+    ended.addEventListener('abort', () => fail(ended.reason as Error));
+    const late = new Fault('bus-ended', 'nats-server did not start in time', { remedy: `see ${logFile}` });
+    setTimeout(() => fail(late), startTimeoutMs).unref();
+  });
+}

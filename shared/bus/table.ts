@@ -1,0 +1,67 @@
+import { DeliverPolicy, type JetStreamClient, type JsMsg } from '@nats-io/jetstream';
+import { Kvm } from '@nats-io/kv';
+import type { z } from 'zod';
+import { unlessOvertaken } from './compare-and-set.ts';
+import { follow } from './following.ts';
+
+export interface Change<Row> {
+  key: string;
+  /** Null when it was deleted. A row that lapses gives no change. */
+  row: Row | null;
+}
+
+/** A key-value bucket whose values have one schema. */
+export interface Table<Row> {
+  get(key: string): Promise<Row | null>;
+  list(): Promise<Row[]>;
+  put(key: string, row: Row): Promise<void>;
+  /** Changes a row by compare-and-set, so `change` may be called again. It returns null to leave the row alone. */
+  update(key: string, change: (row: Row | null) => Row | null): Promise<Row | null>;
+  /** Deletes a row, if the condition holds for it at that moment. */
+  deleteIf(key: string, condition: (row: Row) => boolean): Promise<void>;
+  /** Changes from now on. */
+  followNew(signal: AbortSignal): Promise<AsyncIterable<Change<Row>>>;
+}
+
+export async function openTable<Row>(
+  client: JetStreamClient,
+  name: string,
+  schema: z.ZodType<Row>,
+): Promise<Table<Row>> {
+  const bucket = await new Kvm(client).open(name);
+  const prefix = `$KV.${name}.`;
+
+  async function read(key: string): Promise<{ row: Row | null; revision: number }> {
+    const entry = await bucket.get(key);
+    return { row: entry?.operation === 'PUT' ? schema.parse(entry.json()) : null, revision: entry?.revision ?? 0 };
+  }
+
+  const changeOf = (message: JsMsg): Change<Row> => ({
+    key: message.subject.slice(prefix.length),
+    row: message.data.length > 0 ? schema.parse(message.json()) : null,
+  });
+
+  return {
+    get: async (key) => (await read(key)).row,
+    async list() {
+      const keys: string[] = [];
+      for await (const key of await bucket.keys()) keys.push(key);
+      return (await Promise.all(keys.map(read))).flatMap(({ row }) => (row ? [row] : []));
+    },
+    put: async (key, row) => void (await bucket.put(key, JSON.stringify(row))),
+    async update(key, change) {
+      for (;;) {
+        const { row, revision } = await read(key);
+        const changed = change(row);
+        if (!changed) return null;
+        if (await unlessOvertaken(bucket.put(key, JSON.stringify(changed), { previousSeq: revision }))) return changed;
+      }
+    },
+    async deleteIf(key, condition) {
+      const { row, revision } = await read(key);
+      if (row && condition(row)) await unlessOvertaken(bucket.delete(key, { previousSeq: revision }));
+    },
+    followNew: (signal) =>
+      follow(client, { stream: `KV_${name}`, subject: `${prefix}>`, from: DeliverPolicy.New }, changeOf, signal),
+  };
+}

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { DeliverPolicy, type JetStreamManager } from '@nats-io/jetstream';
+import pRetry from 'p-retry';
+import {
+  type LogEntry,
+  type LogEvent,
+  type TrialKey,
+  type TrialState,
+  logEntrySchema,
+  schemaVersion,
+} from '../contracts/index.ts';
+import { unlessOvertaken } from './compare-and-set.ts';
+import { follow } from './following.ts';
+import { type TrialFilter, streams, trialTokens } from './layout.ts';
+
+export interface LoggedEntry extends LogEntry {
+  sequence: number;
+}
+
+export interface TrialLog {
+  last(trial: TrialKey): Promise<LoggedEntry | null>;
+  /** Writes only if `previous` is still the trial's last entry, or is null and there is none. Else gives null. */
+  append(previous: LoggedEntry | null, event: LogEvent, state: TrialState): Promise<LoggedEntry | null>;
+  /** Each trial's last entry, then every later one. */
+  follow(trials: TrialFilter, signal: AbortSignal): Promise<AsyncIterable<LoggedEntry>>;
+  /** Entries written from now on. */
+  followNew(trials: TrialFilter, signal: AbortSignal): Promise<AsyncIterable<LoggedEntry>>;
+}
+
+/** An entry may hold hours of work, so it outwaits a change of stream leader or a restart of the server. */
+const appendRetries = 5;
+
+export function trialLog(manager: JetStreamManager, isClosed: () => boolean): TrialLog {
+  const client = manager.jetstream();
+  const subjectOf = (trials: TrialFilter): string => `trial.${trialTokens(trials)}`;
+  const followFrom = (from: DeliverPolicy): TrialLog['follow'] => {
+    return (trials, signal) =>
+      follow(client, { stream: streams.trials, subject: subjectOf(trials), from }, decode, signal);
+  };
+
+  return {
+    async last(trial) {
+      const message = await manager.streams.getMessage(streams.trials, { last_by_subj: subjectOf(trial) });
+      return message && decode(message);
+    },
+    async append(previous, event, state) {
+      const entry = logEntrySchema.parse({ schemaVersion, event, at: Date.now(), state });
+      // The id lets the server recognise a repeat of a write whose acknowledgement was lost.
+      const options = { msgID: randomUUID(), expect: { lastSubjectSequence: previous?.sequence ?? 0 } };
+      const stored = await pRetry(
+        () => unlessOvertaken(client.publish(subjectOf(state.key), JSON.stringify(entry), options)),
+        { retries: appendRetries, shouldRetry: () => !isClosed() },
+      );
+      return stored && { ...entry, sequence: stored.seq };
+    },
+    follow: followFrom(DeliverPolicy.LastPerSubject),
+    followNew: followFrom(DeliverPolicy.New),
+  };
+}
+
+function decode(message: { seq: number; json(): unknown }): LoggedEntry {
+  return { ...logEntrySchema.parse(message.json()), sequence: message.seq };
+}

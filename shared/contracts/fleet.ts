@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { sandboxKinds } from '../sandbox/sandbox.ts';
+import { type Language, languages } from '../task/index.ts';
+import { instantSchema, stages, tokenSchema, trialKeySchema, versioned } from './names.ts';
+
+/** It only wakes a worker. What to do is in the trial's log. */
+export const jobSchema = z.object({ ...versioned, trial: trialKeySchema, ticket: z.int() });
+export type Job = z.infer<typeof jobSchema>;
+
+const capabilitiesSchema = z.object({
+  architecture: z.string(),
+  /** Each toolchain's version. */
+  toolchains: z.partialRecord(z.enum(languages), z.string()),
+  sandboxes: z.array(z.enum(sandboxKinds)),
+});
+export type Capabilities = z.infer<typeof capabilitiesSchema>;
+
+export const advertSchema = z.object({
+  ...versioned,
+  worker: tokenSchema,
+  stage: z.enum(stages),
+  pool: tokenSchema,
+  slots: z.int().positive(),
+  capabilities: capabilitiesSchema,
+});
+export type Advert = z.infer<typeof advertSchema>;
+
+export const leaseSchema = z.object({ ...versioned, holder: z.string() });
+
+export const progressEventSchema = z.object({
+  ...versioned,
+  trial: trialKeySchema,
+  at: instantSchema,
+  activity: z.string(),
+});
+export type ProgressEvent = z.infer<typeof progressEventSchema>;
+
+/** Equal on two hosts when a program in these languages that was built on one can be timed on the other. */
+export function platformOf({ architecture, toolchains }: Capabilities, needed: readonly Language[]): string {
+  return [architecture, ...needed.map((language) => `${language} ${toolchains[language] ?? 'absent'}`)].join(', ');
+}

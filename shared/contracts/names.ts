@@ -1,0 +1,41 @@
+import { z } from 'zod';
+
+/** Everything that is stored or sent carries it. */
+export const schemaVersion = 1;
+export const versioned = { schemaVersion: z.literal(schemaVersion) };
+
+export const stages = ['provision', 'agent', 'verify', 'time'] as const;
+export type Stage = (typeof stages)[number];
+
+export const services = ['coordinator', 'sandbox-provisioner', 'agent-runner', 'verifier', 'timing'] as const;
+export type Service = (typeof services)[number];
+
+export const serviceOf = {
+  provision: 'sandbox-provisioner',
+  agent: 'agent-runner',
+  verify: 'verifier',
+  time: 'timing',
+} as const satisfies Record<Stage, Service>;
+
+export const agentNames = ['nop', 'oracle', 'command'] as const;
+export type AgentName = (typeof agentNames)[number];
+
+export const buckets = ['open', 'held-out'] as const;
+export type Bucket = (typeof buckets)[number];
+
+/** Safe as one token of a subject, as a key and as a file name. Text from tasks and agents is never used as one. */
+export const tokenSchema = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w-]{0,63}$/, 'use up to 64 letters, digits, "-" and "_", starting with a letter or digit');
+
+export const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** A payload, named by the SHA-256 of its bytes. */
+export const blobSchema = z.object({ bucket: z.enum(buckets), digest: digestSchema });
+export type BlobReference = z.infer<typeof blobSchema>;
+
+/** Milliseconds since 1970. */
+export const instantSchema = z.int();
+
+export const trialKeySchema = z.object({ campaign: tokenSchema, number: z.int().nonnegative() });
+export type TrialKey = z.infer<typeof trialKeySchema>;

@@ -1,0 +1,94 @@
+import { randomBytes } from 'node:crypto';
+import {
+  type Attributes,
+  DiagLogLevel,
+  ROOT_CONTEXT,
+  type Span,
+  SpanStatusCode,
+  TraceFlags,
+  type Tracer,
+  context,
+  diag,
+  trace,
+} from '@opentelemetry/api';
+import type { Service, TraceIds, TrialState } from '../contracts/index.ts';
+import type { Logger } from './log.ts';
+
+export interface Tracing {
+  /** Opens a span in the trial's trace. */
+  startSpan(name: string, trial: TrialState): Span;
+  /** Sends the root span of a trial that has ended. No process holds it open, because any of them may die. */
+  recordTrial(trial: TrialState): void;
+  shutdown(): Promise<void>;
+}
+
+interface Provider {
+  tracer: Tracer;
+  shutdown(): Promise<void>;
+}
+
+const exporterVariables = ['OTEL_EXPORTER_OTLP_ENDPOINT', 'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT', 'OTEL_TRACES_EXPORTER'];
+
+export function newTraceIds(): TraceIds {
+  return { traceId: randomBytes(16).toString('hex'), spanId: randomBytes(8).toString('hex') };
+}
+
+export async function startTracing(service: Service, log: Logger): Promise<Tracing> {
+  let rootIds: TraceIds | null = null;
+  const provider: Provider = exporterVariables.some((name) => process.env[name])
+    ? await startSdk(service, log, () => rootIds ?? newTraceIds())
+    : { tracer: trace.getTracer('frontier'), shutdown: () => Promise.resolve() };
+
+  return {
+    startSpan(name, trial) {
+      const root = trace.setSpanContext(ROOT_CONTEXT, { ...trial.trace, traceFlags: TraceFlags.SAMPLED });
+      return provider.tracer.startSpan(name, { attributes: attributesOf(trial) }, root);
+    },
+    recordTrial(trial) {
+      // The other spans already name this one as their parent, so it must take the ids given at admission.
+      rootIds = trial.trace;
+      const span = provider.tracer.startSpan('trial', { startTime: trial.admittedAt, attributes: attributesOf(trial) });
+      rootIds = null;
+      if (trial.verdict) span.setAttribute('frontier.outcome', trial.verdict.outcome);
+      if (trial.fault) span.setStatus({ code: SpanStatusCode.ERROR, message: trial.fault.message });
+      span.end();
+    },
+    shutdown: () => provider.shutdown().catch((error: unknown) => log.warn({ err: error }, 'spans were not exported')),
+  };
+}
+
+/** The SDK takes 120 ms to load, so only a process that exports pays for it. */
+async function startSdk(service: Service, log: Logger, nextIds: () => TraceIds): Promise<Provider> {
+  const { NodeSDK, resources } = await import('@opentelemetry/sdk-node');
+  const sdk = new NodeSDK({
+    serviceName: service,
+    // The default detectors would also export the command line, with the secrets in it.
+    resourceDetectors: [resources.envDetector, resources.hostDetector],
+    idGenerator: { generateTraceId: () => nextIds().traceId, generateSpanId: () => nextIds().spanId },
+    textMapPropagator: null,
+    metricReaders: [],
+    logRecordProcessors: [],
+  });
+  const warn = (message: string): void => log.warn(message);
+  diag.setLogger(
+    { error: warn, warn, info: warn, debug: warn, verbose: warn },
+    { logLevel: DiagLogLevel.WARN, suppressOverrideMessage: true },
+  );
+  sdk.start();
+  const tracer = trace.getTracer('frontier');
+  // Frees the global slots, so that each service in a process has a provider under its own name.
+  trace.disable();
+  context.disable();
+  return { tracer, shutdown: () => sdk.shutdown() };
+}
+
+function attributesOf({ key, task, agent, repeat }: TrialState): Attributes {
+  return {
+    'frontier.campaign': key.campaign,
+    'frontier.trial': key.number,
+    'frontier.task': `${task.scale}/${task.name}`,
+    'frontier.agent': agent.name,
+    'frontier.model': agent.model ?? undefined,
+    'frontier.repeat': repeat,
+  };
+}
