@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import { type LoggedEntry, type ServiceContext, persist, silenceMs, withLease } from '../../shared/bus/index.ts';
+import {
+  type CampaignRecord,
+  type LogEvent,
+  type Plan,
+  type TrialState,
+  isFinished,
+  planSchema,
+} from '../../shared/contracts/index.ts';
+import { newTraceIds } from '../../shared/telemetry/index.ts';
+import { admit, newTrial, settle } from './admission.ts';
+import { Fleet } from './fleet.ts';
+import { next, queued } from './next.ts';
+import { type Cell, cellsOf } from './order.ts';
+import { choosePool, describeMissingWorker } from './pools.ts';
+
+export interface CoordinatorOptions {
+  /** Leaves every other campaign on the bus as it is. */
+  onlyCampaign?: string;
+}
+
+/** The other events leave a trial in a worker's hands. */
+const eventsToAnswer: LogEvent[] = ['admitted', 'queued', 'finished', 'done'];
+
+export async function runCoordinator(service: ServiceContext, options: CoordinatorOptions): Promise<void> {
+  const { bus, log, signal } = service;
+  await persist('coordinate', log, signal, async () => {
+    await bus.createLayout();
+    service.ready();
+    await withLease(bus, 'coordinator', signal, (held) => new Term(service, options).serve(held));
+  });
+}
+
+/**
+ * One holding of the lease. Every step is a compare-and-set that is safe to repeat, and a term begins by going over
+ * each trial in flight. So a term may end at any point, for any reason, and the next one loses nothing.
+ */
+class Term {
+  readonly #service: ServiceContext;
+  readonly #onlyCampaign: string | undefined;
+  readonly #fleet = new Fleet(silenceMs);
+  readonly #plans = new Map<string, { plan: Plan; cellOf: (trialNumber: number) => Cell }>();
+
+  constructor(service: ServiceContext, { onlyCampaign }: CoordinatorOptions) {
+    this.#service = service;
+    this.#onlyCampaign = onlyCampaign;
+  }
+
+  async serve(held: AbortSignal): Promise<void> {
+    const { bus, log } = this.#service;
+    const over = new AbortController();
+    const signal = AbortSignal.any([held, over.signal]);
+    // The feeds open before the first sweep, so nothing falls between the two.
+    const entries = await bus.trials.followNew({ campaign: this.#onlyCampaign }, signal);
+    const campaigns = await bus.campaigns.followNew(signal);
+    const adverts = await bus.adverts.followNew(signal);
+    for (const advert of await bus.adverts.list()) this.#fleet.hear(advert.worker, advert, Date.now());
+    log.info('coordinating');
+
+    const loops = [
+      async () => {
+        for await (const entry of entries) if (eventsToAnswer.includes(entry.event)) await this.#advance(entry);
+      },
+      async () => {
+        for await (const { row } of campaigns) if (row && this.#serves(row) && admit(row)) await this.#admit(row.name);
+      },
+      async () => {
+        await this.#sweep();
+        for await (const { key, row } of adverts) if (this.#fleet.hear(key, row, Date.now())) await this.#sweep();
+      },
+    ];
+    await Promise.all(loops.map((loop) => loop().finally(() => over.abort())));
+  }
+
+  #serves(record: CampaignRecord): boolean {
+    return !isFinished(record) && record.name === (this.#onlyCampaign ?? record.name);
+  }
+
+  async #sweep(): Promise<void> {
+    const { bus } = this.#service;
+    for (const record of (await bus.campaigns.list()).filter((one) => this.#serves(one))) {
+      for (const number of record.inFlight) {
+        const last = await bus.trials.last({ campaign: record.name, number });
+        await (last ? this.#advance(last) : this.#begin(record, number));
+      }
+      await this.#admit(record.name);
+    }
+  }
+
+  async #admit(campaign: string): Promise<void> {
+    let alreadyInFlight = 0;
+    const record = await this.#service.bus.campaigns.update(campaign, (current) => {
+      alreadyInFlight = current?.inFlight.length ?? 0;
+      return current && admit(current);
+    });
+    if (!record) return;
+    for (const number of record.inFlight.slice(alreadyInFlight)) await this.#begin(record, number);
+  }
+
+  async #begin(record: CampaignRecord, number: number): Promise<void> {
+    const { bus } = this.#service;
+    if (!this.#plans.has(record.name)) {
+      const plan = await bus.blobs.getJson(record.plan, planSchema);
+      this.#plans.set(record.name, { plan, cellOf: cellsOf(plan) });
+    }
+    const { plan, cellOf } = this.#plans.get(record.name)!;
+    const trial = newTrial(record, {
+      ...cellOf(number),
+      number,
+      repeats: plan.repeats,
+      sandboxKind: plan.sandbox,
+      id: randomUUID(),
+      trace: newTraceIds(),
+      admittedAt: Date.now(),
+    });
+    await bus.trials.append(null, 'admitted', trial);
+  }
+
+  /** Takes one step. What that step writes comes back through the log, and brings the next. */
+  async #advance(entry: LoggedEntry): Promise<void> {
+    const { bus } = this.#service;
+    const { state } = entry;
+    if (entry.event === 'done') {
+      await bus.campaigns.update(state.key.campaign, (record) => record && settle(record, state));
+      return;
+    }
+    const step = next(state);
+    if (step.kind === 'done') return this.#finish(entry, { ...state, fault: step.fault });
+
+    // A job stays where it is unless its pool is gone and another can take it.
+    const { job } = state;
+    const staying = job && this.#fleet.has(job.stage, job.pool);
+    const pool = staying ? null : choosePool(step.stage, state, this.#fleet.adverts);
+    if (pool) await bus.trials.append(entry, 'queued', queued(state, step.stage, pool));
+    else if (staying) await bus.jobs.enqueue(job.stage, job.pool, { trial: state.key, ticket: state.ticket });
+    else bus.progress.report(state.key, describeMissingWorker(step.stage, state));
+  }
+
+  async #finish(last: LoggedEntry, trial: TrialState): Promise<void> {
+    const { bus, log, tracing } = this.#service;
+    if (!(await bus.trials.append(last, 'done', trial))) return;
+    tracing.recordTrial(trial);
+    const { key, task, trace, verdict, fault } = trial;
+    log.info({ ...key, task: task.name, trace_id: trace.traceId, outcome: verdict?.outcome, fault }, 'done');
+  }
+}

@@ -1,0 +1,19 @@
+import type { TrialState } from '../../shared/contracts/index.ts';
+import { sandboxId } from './sandbox-names.ts';
+
+/** Whether a trial's last log entry still needs a sandbox. Once it does not, no later entry will. */
+export function needsSandbox({ state, sequence }: { state: TrialState; sequence: number }, id: string): boolean {
+  const isBeingMade = id === sandboxId({ trial: state.key, fence: sequence });
+  const holdsUnsavedWork = id === state.sandbox?.handle.id && !state.work && !state.fault;
+  return isBeingMade || holdsUnsavedWork;
+}
+
+/** The state of a trial whose sandbox reached the end of its lifetime. */
+export function outlived(state: TrialState): TrialState {
+  const message = `the sandbox reached the end of its ${state.limits.sandboxLifetimeMs / 1000} s lifetime`;
+  return {
+    ...state,
+    job: null,
+    fault: { stage: 'agent', code: 'sandbox-expired', message, remedy: 'raise --lifetime' },
+  };
+}

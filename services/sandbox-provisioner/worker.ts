@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type ServiceContext,
+  Slots,
+  hostCapabilities,
+  openTaskCache,
+  persist,
+  poolOf,
+  runWorker,
+  together,
+} from '../../shared/bus/index.ts';
+import type { TrialKey } from '../../shared/contracts/index.ts';
+import type { SandboxHandle } from '../../shared/sandbox/index.ts';
+import type { Site } from '../../shared/site/index.ts';
+import type { Language } from '../../shared/task/index.ts';
+import { needsSandbox, outlived } from './need.ts';
+import { originOf, sandboxId } from './sandbox-names.ts';
+
+export interface ProvisionerOptions {
+  site: Site;
+  /** How many sandboxes may exist at once. */
+  slots: number;
+  languages: readonly Language[];
+  /** Leaves every other campaign's sandboxes as they are. */
+  onlyCampaign?: string;
+}
+
+export async function runProvisioner(service: ServiceContext, options: ProvisionerOptions): Promise<void> {
+  const { site, languages, onlyCampaign } = options;
+  const capabilities = await hostCapabilities(languages, ['local']);
+  await using tasks = await openTaskCache(service.bus.blobs);
+
+  // A sandbox holds a slot for as long as it exists, so none is made until an agent can use it.
+  const slots = new Slots(options.slots);
+  for (const handle of await site.sandboxes.list()) {
+    const trial = originOf(handle.id)?.trial;
+    if (trial && trial.campaign === (onlyCampaign ?? trial.campaign)) slots.hold(tend(service, site, handle, trial));
+  }
+
+  await runWorker(service, {
+    stage: 'provision',
+    pool: poolOf(capabilities),
+    capabilities,
+    slots,
+    async perform({ key, task }, { fence, progress }) {
+      progress('making the sandbox');
+      const workspace = await tasks.load(task.name, task.workspace);
+      const handle = await site.sandboxes.create(sandboxId({ trial: key, fence }), workspace);
+      slots.hold(tend(service, site, handle, key));
+      return { sandbox: { site: site.id, handle, agentStartedAt: null, agentTimedOut: false } };
+    },
+  });
+}
+
+/** Destroys a sandbox once its trial no longer needs it. If the service stops first, its next start takes over. */
+function tend(service: ServiceContext, site: Site, handle: SandboxHandle, trial: TrialKey): Promise<void> {
+  const { bus, log, signal } = service;
+  // Time with no provisioner does not count, or a campaign that is continued the next day would lose its work.
+  const tendedSince = Date.now();
+
+  const unneeded = async (watching: AbortSignal): Promise<void> => {
+    for await (const entry of await bus.trials.follow(trial, watching)) if (!needsSandbox(entry, handle.id)) return;
+  };
+
+  return persist('tend a sandbox', log, signal, async () => {
+    for (;;) {
+      const last = await bus.trials.last(trial);
+      if (!last || !needsSandbox(last, handle.id)) return site.sandboxes.destroy(handle);
+      const leftMs = tendedSince + last.state.limits.sandboxLifetimeMs - Date.now();
+      if (leftMs > 0) await together(signal, [unneeded, (watching) => sleep(leftMs, undefined, { signal: watching })]);
+      // The runner is fenced out first, so that it cannot submit a half-destroyed workspace.
+      else await bus.trials.append(last, 'finished', outlived(last.state));
+    }
+  });
+}
