@@ -1,0 +1,136 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, rename, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { unpackArchive } from '../archive/index.ts';
+import type { Blobs } from '../bus/index.ts';
+import type { BlobReference, TrialState } from '../contracts/index.ts';
+import { Fault, hasCode, messageOf } from '../errors/index.ts';
+import { removeTree } from '../scratch/index.ts';
+import { type Verdict, verdictSchema } from '../verdict/index.ts';
+import { type DoneTrial, type ScoredTrial, exceptionOf, jobResult, trialConfig, trialResult } from './harbor.ts';
+import { writeJsonFile } from './json-file.ts';
+import { jobPath, repNumbers, taskPath, trialName } from './layout.ts';
+import { correctnessDetailOf, rewardsOf } from './reward.ts';
+
+export interface ExportedTrial extends ScoredTrial {
+  /** The N of `rep<N>`. */
+  rep: number;
+  folder: string;
+}
+
+/**
+ * Puts a trial into the results tree, whole or not at all. A trial that is already there is left as it is, and so is
+ * every other result.
+ */
+export async function exportTrial(blobs: Blobs, done: DoneTrial, resultsFolder: string): Promise<ExportedTrial> {
+  const { state } = done;
+  const taskFolder = resolve(resultsFolder, taskPath(state));
+  try {
+    const verdict = state.verdict && (await blobs.getJson(state.verdict.detail, verdictSchema));
+    const trial = { ...done, rewards: verdict && rewardsOf(verdict) };
+    await mkdir(taskFolder, { recursive: true });
+    const rep = (await exportedRep(taskFolder, state)) ?? (await writeRep(blobs, trial, verdict, taskFolder));
+    return { ...trial, rep, folder: trialFolder(repFolder(taskFolder, rep), state) };
+  } catch (error) {
+    throw new Fault('export-failed', `cannot write results to ${taskFolder}: ${messageOf(error)}`, {
+      remedy: 'nothing is lost; make room or choose another --harvest-dir, and give the same command again',
+      cause: error,
+    });
+  }
+}
+
+function repFolder(taskFolder: string, rep: number): string {
+  return join(taskFolder, `rep${rep}`);
+}
+
+function trialFolder(repRoot: string, state: TrialState): string {
+  return join(repRoot, jobPath, trialName(state));
+}
+
+async function exportedRep(taskFolder: string, state: TrialState): Promise<number | undefined> {
+  return (await readdir(taskFolder))
+    .map((name) => Number(/^rep(\d+)$/.exec(name)?.[1]))
+    .filter((rep) => (rep - state.repeat) % state.repeats === 0)
+    .find((rep) => existsSync(trialFolder(repFolder(taskFolder, rep), state)));
+}
+
+/** The whole `rep` folder is written under a hidden name and then renamed, which fails if another got there first. */
+async function writeRep(
+  blobs: Blobs,
+  trial: ScoredTrial,
+  verdict: Verdict | null,
+  taskFolder: string,
+): Promise<number> {
+  const { state } = trial;
+  const prefix = `.partial-${state.id}-`;
+  const abandoned = (await readdir(taskFolder)).filter((name) => name.startsWith(prefix));
+  await Promise.all(abandoned.map((name) => removeTree(join(taskFolder, name))));
+
+  const staging = await mkdtemp(join(taskFolder, prefix));
+  try {
+    const stagedRep = join(staging, 'rep');
+    const staged = trialFolder(stagedRep, state);
+    await writeEvidence(blobs, state, verdict, staged);
+    await writeJsonFile(join(stagedRep, jobPath, 'result.json'), jobResult(trial));
+    for (const reps = repNumbers(state); ;) {
+      const rep = reps.next().value;
+      const target = repFolder(taskFolder, rep);
+      if (existsSync(trialFolder(target, state))) return rep;
+      if (existsSync(target)) continue;
+      await writeJsonFile(join(staged, 'config.json'), trialConfig(state, trialFolder(target, state)));
+      await writeJsonFile(join(staged, 'result.json'), trialResult(trial, trialFolder(target, state)));
+      if ((await renameUnlessTaken(stagedRep, target)) || existsSync(trialFolder(target, state))) return rep;
+    }
+  } finally {
+    await removeTree(staging);
+  }
+}
+
+async function writeEvidence(blobs: Blobs, state: TrialState, verdict: Verdict | null, folder: string): Promise<void> {
+  const { work } = state;
+  const exception = exceptionOf(state);
+  await mkdir(folder, { recursive: true });
+  if (exception) await writeFile(join(folder, 'exception.txt'), `${exception.exception_message}\n`);
+  if (work) {
+    await mkdir(join(folder, 'agent'));
+    await writeJsonFile(join(folder, 'agent', 'trajectory.json'), await blobs.getJson(work.trajectory, z.unknown()));
+    if (work.output) await blobs.getFile(work.output, join(folder, 'agent', `${state.agent.name}.txt`));
+    await writeSubmission(blobs, work.submission, join(folder, 'artifacts'));
+  }
+  if (verdict) {
+    await mkdir(join(folder, 'verifier'));
+    await writeJsonFile(join(folder, 'verifier', 'verdict.json'), verdict);
+    await writeJsonFile(join(folder, 'verifier', 'reward.json'), rewardsOf(verdict));
+    await writeJsonFile(join(folder, 'verifier', 'correctness-detail.json'), correctnessDetailOf(verdict));
+  }
+}
+
+/** A tree that this file system refuses, for its names or its depth, is kept as its archive and holds up no other result. */
+async function writeSubmission(blobs: Blobs, submission: BlobReference, artifacts: string): Promise<void> {
+  const archive = join(artifacts, 'app.tar.gz');
+  const app = join(artifacts, 'app');
+  await mkdir(artifacts);
+  await blobs.getFile(submission, archive);
+  const status = await unpackArchive(archive, app).then(
+    () => 'ok',
+    (error: unknown) => {
+      if (hasCode(error, 'ENOSPC', 'EDQUOT')) throw error;
+      return 'failed';
+    },
+  );
+  await removeTree(status === 'ok' ? archive : app);
+  await writeJsonFile(join(artifacts, 'manifest.json'), [
+    { source: '/app', destination: 'artifacts/app', type: 'directory', status },
+  ]);
+}
+
+async function renameUnlessTaken(from: string, to: string): Promise<boolean> {
+  try {
+    await rename(from, to);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'ENOTEMPTY', 'EEXIST')) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,33 @@
+import type { TrialFault, TrialState } from '../contracts/index.ts';
+import type { Outcome } from '../verdict/index.ts';
+import { exceptionOf } from './harbor.ts';
+
+export interface TrialSummary {
+  task: string;
+  scale: string;
+  agent: string;
+  model: string | null;
+  repeat: number;
+  /** Null when the trial has a fault instead. */
+  outcome: Outcome | null;
+  speedup: number | null;
+  reason: string;
+  fault: TrialFault | null;
+}
+
+/** A trial that is done, in one line. */
+export function summarise(state: TrialState): TrialSummary {
+  const { task, agent, repeat, verdict, fault } = state;
+  const exception = exceptionOf(state)?.exception_message;
+  return {
+    task: task.name,
+    scale: task.scale,
+    agent: agent.name,
+    model: agent.model,
+    repeat,
+    outcome: verdict?.outcome ?? null,
+    speedup: verdict?.speedup ?? null,
+    reason: verdict && exception ? `${verdict.reason} (${exception})` : (verdict?.reason ?? exception!),
+    fault,
+  };
+}
