@@ -1,0 +1,31 @@
+.PHONY: build setup demo test lint format tasks bench
+
+FRONTIER := node dist/cli/main.js
+
+build: node_modules/.package-lock.json
+	npm run --silent build
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+
+# Installs nats-server and bubblewrap where they are missing.
+setup: build
+	$(FRONTIER) setup
+
+demo: setup
+	$(FRONTIER) demo
+
+test: setup
+	npx vitest run
+
+lint: node_modules/.package-lock.json
+	npx tsc --noEmit
+	npx eslint .
+	npx prettier --check .
+
+format: node_modules/.package-lock.json
+	npx prettier --write .
+
+# Freezes the starter tasks again.
+tasks: setup
+	node dist/authoring/main.js

@@ -1,0 +1,81 @@
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { Header } from 'tar';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../scratch/index.ts';
+import { digestFolder, packFolder, unpackArchive } from './index.ts';
+
+const fixtureRules = { entries: 3, bytes: 100, linksMayEscape: false };
+
+function writeArchive(file, members) {
+  const headers = members.map((member) => new Header({ type: 'File', size: 0, mode: 0o644, ...member }));
+  headers.forEach((header) => header.encode());
+  writeFileSync(file, Buffer.concat([...headers.map((header) => header.block), Buffer.alloc(1024)]));
+}
+
+test('a folder comes back with its contents, modes, links and times', async () => {
+  await using scratch = await scratchFolder();
+  const [from, to, archive] = ['from', 'to', 'a.tgz'].map((name) => join(scratch.path, name));
+  const long = `${'é'.repeat(100)}/@odd\\name`;
+  mkdirSync(join(from, 'é'.repeat(100)), { recursive: true });
+  writeFileSync(join(from, long), Buffer.alloc(20 * 2 ** 20));
+  writeFileSync(join(from, 'run.sh'), 'echo', { mode: 0o751 });
+  utimesSync(join(from, 'run.sh'), 1e9, 1e9);
+  linkSync(join(from, 'run.sh'), join(from, 'again.sh'));
+  symlinkSync('/usr/bin/python3', join(from, 'python'));
+
+  await packFolder(from, archive);
+  await unpackArchive(archive, to);
+
+  expect(await digestFolder(to)).toBe(await digestFolder(from));
+  expect(readFileSync(join(to, 'again.sh'), 'utf8')).toBe('echo');
+  expect(readlinkSync(join(to, 'python'))).toBe('/usr/bin/python3');
+  expect(statSync(join(to, 'run.sh'))).toMatchObject({ mode: 0o100751, mtimeMs: 1e12 });
+});
+
+test('only the named parts are packed, even if that is nothing', async () => {
+  await using scratch = await scratchFolder();
+  mkdirSync(join(scratch.path, 'task/tests'), { recursive: true });
+  await packFolder(join(scratch.path, 'task'), join(scratch.path, 'a.tgz'), ['environment']);
+  await unpackArchive(join(scratch.path, 'a.tgz'), join(scratch.path, 'out'));
+  expect([existsSync(join(scratch.path, 'out')), existsSync(join(scratch.path, 'out/tests'))]).toEqual([true, false]);
+});
+
+test('a digest changes with content and not with time', async () => {
+  await using scratch = await scratchFolder();
+  const digestWith = (content, time) => {
+    writeFileSync(join(scratch.path, 'a'), content);
+    utimesSync(join(scratch.path, 'a'), time, time);
+    return digestFolder(scratch.path);
+  };
+  const first = await digestWith('one', 1);
+  expect(await digestWith('one', 2)).toBe(first);
+  expect(await digestWith('two', 1)).not.toBe(first);
+});
+
+test.each([
+  [[{ path: '../a' }], 'lies outside'],
+  [[{ path: '/a' }], 'lies outside'],
+  [[{ path: 'l', type: 'SymbolicLink', linkpath: '.' }, { path: 'l/a' }], 'lies outside'],
+  [[{ path: 'l', type: 'SymbolicLink', linkpath: 'a/../..' }], 'links outside'],
+  [[{ path: 'a' }, { path: './a' }], 'is there twice'],
+  [[{ path: 'a', type: 'FIFO' }], 'is a special file'],
+  [[...'abcd'].map((path) => ({ path })), 'holds over 3 files'],
+])('an unsafe archive is refused before anything is written (%#)', async (members, why) => {
+  await using scratch = await scratchFolder();
+  writeArchive(join(scratch.path, 'a.tar'), members);
+  await expect(unpackArchive(join(scratch.path, 'a.tar'), join(scratch.path, 'out'), fixtureRules)).rejects.toThrow(
+    why,
+  );
+  expect(existsSync(join(scratch.path, 'out'))).toBe(false);
+});

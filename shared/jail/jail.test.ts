@@ -1,0 +1,147 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { packageRoot } from '../package/index.ts';
+import { scratchFolder } from '../scratch/index.ts';
+import { checkIsolation, hostRuntime, openJail } from './index.ts';
+
+const open = async (spec = {}) =>
+  openJail({
+    role: 'candidate',
+    runtime: await hostRuntime(['python'], []),
+    app: null,
+    memoryBytes: 2 ** 28,
+    signal: new AbortController().signal,
+    ...spec,
+  });
+
+const shell = (line) => ({ argv: ['bash', '-c', line], cwd: '/app', environment: {} });
+
+async function run(jail, line, { keep = false, input = '', timeoutMs = 30_000 } = {}) {
+  await using cell = jail.openCell({ keep });
+  await using process = await cell.launch(shell(line));
+  const { stop, stdout, stderr } = await process.run(Buffer.from(input), timeoutMs);
+  return { ...stop, stdout: stdout.toString(), stderr: stderr.toString() };
+}
+
+test('all eight isolation checks hold', async () => {
+  expect(Object.values((await checkIsolation()).checks)).toEqual(Array(8).fill(true));
+});
+
+test('a host whose jails show an outside file refuses to grade', async () => {
+  const runtime = await hostRuntime([], []);
+  const leaky = {
+    ...runtime,
+    id: 'leaky',
+    mounts: [...runtime.mounts, { kind: 'bind', source: '/tmp', target: '/tmp' }],
+  };
+  await expect(checkIsolation(leaky)).rejects.toThrow('fail the check outside_read_denied');
+});
+
+test('a program gets none of our files or variables', async () => {
+  await using jail = await open();
+  const { stdout } = await run(
+    jail,
+    `test -e '${packageRoot}/package.json'; echo $?; env | cut -d= -f1 | sort; cat /proc/1/environ`,
+  );
+  expect(stdout).toBe('1\nPATH\nPWD\nSHLVL\n_\n');
+});
+
+test('a hidden path is covered where it lies inside a folder that is shown', async () => {
+  await using jail = await open({ runtime: await hostRuntime([], ['/usr/share', '/usr/bin/sort']) });
+  expect((await run(jail, 'ls -A /usr/share; wc -c </usr/bin/sort')).stdout).toBe('0\n');
+});
+
+test('what a cell writes is thrown away, unless it is kept', async () => {
+  await using scratch = await scratchFolder();
+  mkdirSync(join(scratch.path, 'old'));
+  writeFileSync(join(scratch.path, 'old/a'), 'first\n', { mode: 0o400 });
+  await using jail = await open({ app: scratch.path });
+  const scribble = 'echo more >>old/a; touch /tmp/t /home/subject/h /dev/shm/s /workspace/w';
+  const look = 'cat old/a; find /tmp /home/subject /dev/shm /workspace -type f';
+
+  expect(await run(jail, scribble)).toMatchObject({ exitCode: 0, stderr: '' });
+  expect((await run(jail, look)).stdout).toBe('first\n');
+  await run(jail, scribble, { keep: true });
+  expect((await run(jail, look)).stdout).toBe('first\nmore\n/tmp/t\n/home/subject/h\n');
+});
+
+test('large input and output pass at once, and unread input is no error', async () => {
+  await using jail = await open();
+  const input = 'x'.repeat(5 * 2 ** 20);
+  expect((await run(jail, 'cat /dev/stdin', { input })).stdout === input).toBe(true);
+  expect(await run(jail, 'exit 4', { input })).toMatchObject({ exitCode: 4 });
+});
+
+test.each([
+  ['kill -SEGV $$', { kind: 'exited', exitCode: 139 }],
+  ['yes', { kind: 'flooded' }],
+  ['yes >&2', { kind: 'flooded' }],
+  ['x=$(head -c 900M /dev/zero | tr "\\0" x); sleep 5', { kind: 'out-of-memory' }],
+  ['head -c 70M /dev/zero >/tmp/big', { kind: 'exited', exitCode: 128 + 25 }],
+  ['for i in 1 2 3 4 5; do head -c 60M /dev/zero >/tmp/$i || exit 9; done', { kind: 'exited', exitCode: 9 }],
+])('%s ends as %o', async (line, ending) => {
+  await using jail = await open();
+  const { kind, exitCode } = await run(jail, line);
+  expect({ kind, exitCode }).toEqual(ending);
+});
+
+test('a program that does not exist exits with 127', async () => {
+  await using jail = await open();
+  await using cell = jail.openCell();
+  await using process = await cell.launch({ argv: ['/app/run.sh'], cwd: '/app', environment: {} });
+  expect((await process.run(Buffer.alloc(0), 30_000)).stop).toEqual({ kind: 'exited', exitCode: 127 });
+});
+
+test('a fork bomb is held to its limit and is gone after the timeout', async () => {
+  await using jail = await open({ memoryBytes: 2 ** 32 });
+  await using cell = jail.openCell();
+  await using bomb = await cell.launch(
+    shell('until [ "$(ls /proc | wc -l)" -gt 100 ]; do sleep 9 & done; echo; while :; do sleep 9 & done'),
+  );
+  await bomb.ask(Buffer.alloc(0), 30_000);
+  await expect.poll(() => bomb.hostPids().length, { timeout: 20_000 }).toBeGreaterThan(500);
+  const pids = bomb.hostPids();
+  expect(pids.length).toBeLessThanOrEqual(512);
+  expect((await bomb.ask(Buffer.alloc(0), 100)).stop.kind).toBe('timed-out');
+  expect(pids.filter((pid) => existsSync(`/proc/${pid}`))).toEqual([]);
+});
+
+test('programs share their jail’s time budget', async () => {
+  await using jail = await open({ timeBudgetMs: 1000 });
+  await run(jail, 'sleep 0.6');
+  expect(await run(jail, 'sleep 0.6')).toMatchObject({ kind: 'timed-out', afterMs: 1000 });
+});
+
+test('an abort ends a wait', async () => {
+  await using jail = await open({ signal: AbortSignal.timeout(1000) });
+  await expect(run(jail, 'sleep 60')).rejects.toMatchObject({ name: 'TimeoutError' });
+});
+
+test('a timed program cannot widen its cores', async () => {
+  await using jail = await open({ timedOn: [0] });
+  expect((await run(jail, 'taskset -c 0-63 nproc')).stdout).toBe('1\n');
+});
+
+test.each([true, false])(
+  'a pause holds children in other sessions (with a freezer if allowed: %s)',
+  async (pausable) => {
+    await using jail = await open();
+    await using cell = jail.openCell();
+    await using tree = await cell.launch(shell('for i in 1 2 3; do setsid sh -c "while :; do :; done" & done; cat'), {
+      pausable,
+    });
+    await tree.ask(Buffer.from('\n'), 30_000);
+    const gainDuring = async (line) => {
+      await run(jail, 'true');
+      const before = tree.cpuTimeNs();
+      await run(jail, line);
+      return tree.cpuTimeNs() - before;
+    };
+
+    await tree.pause();
+    expect(await gainDuring('sleep 0.1')).toBe(0);
+    tree.resume();
+    expect(await gainDuring('sleep 0.1')).toBeGreaterThan(0);
+  },
+);
