@@ -1,0 +1,53 @@
+import { type Command, Option } from 'commander';
+import type { Outcome, Verdict } from '../../shared/verdict/index.ts';
+import { printJson, printLines, ratio, tell } from '../display/text.ts';
+import type { Invocation } from '../invocation.ts';
+import { type Format, formatOption } from '../options.ts';
+
+const outcomesMeeting = {
+  same: ['slower', 'noise-bound', 'strict-success'],
+  faster: ['strict-success'],
+} satisfies Record<string, Outcome[]>;
+
+interface GradeFlags {
+  format: Format;
+  require?: keyof typeof outcomesMeeting;
+}
+
+export function addTo(program: Command, invocation: Invocation): void {
+  program
+    .command('grade')
+    .description('grade a folder as the submitted /app, with no agent')
+    .argument('<task>', "the task's folder")
+    .argument('<folder>', 'the submission')
+    .addOption(new Option('--require <what>', 'exit with 3 unless this holds').choices(Object.keys(outcomesMeeting)))
+    .addOption(formatOption())
+    .action(async (task: string, folder: string, flags: GradeFlags) => {
+      const { grade } = await import('../../grading/index.ts');
+      const verdict = await grade(task, folder, { signal: invocation.signal, progress: tell });
+      if (flags.format === 'json') printJson(verdict);
+      else printLines(...describe(verdict));
+      const meeting: Outcome[] | undefined = flags.require && outcomesMeeting[flags.require];
+      if (meeting && !meeting.includes(verdict.outcome)) invocation.status = 3;
+    });
+}
+
+function describe({ outcome, reason, probes, compliance, mismatches, performance }: Verdict): string[] {
+  const place = (file: string | null, line: number | null): string => [file, line].filter(Boolean).join(':');
+  return [
+    `${outcome}: ${reason}`,
+    `  probes: ${probes.passed} of ${probes.total} passed`,
+    ...compliance.findings.map(({ rule, file, line, message }) => `  ${rule} ${place(file, line)}: ${message}`),
+    ...mismatches
+      .slice(0, 1)
+      .flatMap(({ probe, summary, expected, actual }) => [
+        `  ${probe}: ${summary}`,
+        `    expected: ${expected}`,
+        `    actual:   ${actual}`,
+      ]),
+    ...(performance?.workloads ?? []).map(
+      ({ name, speedup, interval: [low, high], noiseThreshold }) =>
+        `  ${name}: ${ratio(speedup)} (${ratio(low)} to ${ratio(high)}), noise up to ${ratio(noiseThreshold)}`,
+    ),
+  ];
+}

@@ -1,0 +1,101 @@
+import { type Command, Option } from 'commander';
+import { type AgentName, agentNames } from '../../shared/contracts/names.ts';
+import { type SandboxKind, sandboxKinds } from '../../shared/sandbox/sandbox.ts';
+import { type Scale, scales } from '../../shared/task/manifest.ts';
+import type { Invocation } from '../invocation.ts';
+import {
+  type Assignment,
+  type Format,
+  assignment,
+  formatOption,
+  harvestFolderOption,
+  natsOption,
+  nonEmpty,
+  oneOf,
+  repeatable,
+  seconds,
+  stateFolderOption,
+  wholeNumber,
+} from '../options.ts';
+
+/** The published runner's. */
+export const runDefaults = {
+  agent: 'nop' as AgentName,
+  sandbox: 'local' as SandboxKind,
+  repeat: 1,
+  limit: 0,
+  concurrency: 8,
+  perModel: 0,
+  packConcurrency: 8,
+  deadAfter: 8,
+  runTimeout: 21_600,
+  lifetime: 25_200,
+};
+
+export interface RunFlags extends Readonly<typeof runDefaults> {
+  model?: string[];
+  agentKwarg?: Assignment[];
+  agentEnv?: Assignment[];
+  only?: string[];
+  scale?: Scale[];
+  name?: string;
+  nats?: string;
+  stateDir: string;
+  harvestDir: string;
+  scratchDir?: string;
+  json?: string;
+  format: Format;
+}
+
+export function addTo(program: Command, invocation: Invocation): void {
+  const defaults = runDefaults;
+  program
+    .command('run')
+    .summary('run a campaign')
+    .description('Run a campaign. The same line, given again, continues it if it is unfinished.')
+    .argument('<tasks...>', 'a task, a scale folder, a tasks folder or a .jsonl task list')
+    .optionsGroup('Agent:')
+    .addOption(new Option('--agent <name>', 'who works on the tasks').choices(agentNames).default(defaults.agent))
+    .option('--model <name>', 'run every task with this model (repeatable)', repeatable(nonEmpty))
+    .option('--ak, --agent-kwarg <key=value>', "an agent's option (repeatable)", repeatable(assignment))
+    .option(
+      '--ae, --agent-env <name[=value]>',
+      "a variable for the agent's environment (repeatable)",
+      repeatable(assignment),
+    )
+    .addOption(new Option('--sandbox <kind>', 'where it works').choices(sandboxKinds).default(defaults.sandbox))
+    .optionsGroup('Tasks:')
+    .option('--only <name>', 'keep this task, as name or scale/name (repeatable)', repeatable(nonEmpty))
+    .option('--scale <scale>', `keep this scale: ${scales.join(', ')} (repeatable)`, repeatable(oneOf(scales)))
+    .option('--limit <n>', 'keep the first n tasks; 0 keeps all', wholeNumber(0), defaults.limit)
+    .option('--repeat <n>', 'trials for each task and model', wholeNumber(1), defaults.repeat)
+    .optionsGroup('Limits:')
+    .option('--concurrency <n>', 'trials in flight', wholeNumber(1), defaults.concurrency)
+    .option(
+      '--per-model <n>',
+      'trials in flight for one model; 0 shares them evenly',
+      wholeNumber(0),
+      defaults.perModel,
+    )
+    .option('--pack-concurrency <n>', 'tasks packed at once', wholeNumber(1), defaults.packConcurrency)
+    .option(
+      '--dead-after <n>',
+      'skip a model after n faults in a row; 0 never does',
+      wholeNumber(0),
+      defaults.deadAfter,
+    )
+    .option('--run-timeout <seconds>', "for a trial's agent and grading together", seconds, defaults.runTimeout)
+    .option('--lifetime <seconds>', 'for a sandbox', seconds, defaults.lifetime)
+    .optionsGroup('State and output:')
+    .option('--name <name>', "the campaign's name")
+    .addOption(stateFolderOption())
+    .addOption(natsOption('submit to the fleet on this bus, and start no service here'))
+    .addOption(harvestFolderOption())
+    .option('--scratch-dir <folder>', 'where tasks are packed (default: a temporary folder)')
+    .option('--json <file>', "also write the published runner's report")
+    .addOption(formatOption())
+    .action(async (paths: string[], flags: RunFlags) => {
+      const { runCampaign } = await import('../campaign-run.ts');
+      invocation.status = await runCampaign(paths, flags, invocation.signal);
+    });
+}

@@ -1,0 +1,59 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export type Format = 'text' | 'json';
+
+/** `K=V`, or `K` alone. */
+export type Assignment = [name: string, value: string | undefined];
+
+/** Timers hold no more. It is about 24 days. */
+const mostSeconds = 2_000_000;
+
+export function formatOption(): Option {
+  return new Option('--format <format>', 'what to print on stdout').choices(['text', 'json']).default('text');
+}
+
+export function natsOption(description: string): Option {
+  return new Option('--nats <url>', description).env('FRONTIER_NATS_URL');
+}
+
+export function stateFolderOption(): Option {
+  return new Option('--state-dir <folder>', "where this host's bus, sandboxes and log are kept").default('.frontier');
+}
+
+export function harvestFolderOption(): Option {
+  return new Option('--harvest-dir <folder>', 'where results go').default('results');
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number, ${least} or more`);
+  };
+}
+
+export function seconds(text: string): number {
+  if (Number(text) > 0 && Number(text) <= mostSeconds) return Number(text);
+  throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${mostSeconds}`);
+}
+
+export function nonEmpty(text: string): string {
+  if (text.trim()) return text;
+  throw new InvalidArgumentError('Give a name');
+}
+
+export function oneOf<Word extends string>(words: readonly Word[]): (text: string) => Word {
+  return (text) => {
+    if (words.includes(text as Word)) return text as Word;
+    throw new InvalidArgumentError(`Allowed choices are ${words.join(', ')}`);
+  };
+}
+
+export function repeatable<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
+/** It refuses nothing, because commander would quote the text, which may be a secret. */
+export function assignment(text: string): Assignment {
+  const at = text.indexOf('=');
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + 1)];
+}

@@ -1,0 +1,68 @@
+import { setMaxListeners } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { runAgentRunner } from '../services/agent-runner/index.ts';
+import { runCoordinator } from '../services/coordinator/index.ts';
+import { runProvisioner } from '../services/sandbox-provisioner/index.ts';
+import { type CorePool, runTiming } from '../services/timing/index.ts';
+import { runVerifier } from '../services/verifier/index.ts';
+import { type ServiceContext, connectBus } from '../shared/bus/index.ts';
+import type { Service } from '../shared/contracts/index.ts';
+import { type Site, openSite } from '../shared/site/index.ts';
+import type { Language } from '../shared/task/index.ts';
+import { type Logger, startTelemetry } from '../shared/telemetry/index.ts';
+
+/** How the services on one host are set up. Each takes what concerns it. */
+export interface HostSettings {
+  urlOf(service: Service): string;
+  log: Logger;
+  stateFolder: string;
+  /** Paths that no sandbox or jail may see. */
+  hidden: string[];
+  /** The toolchains to look for. */
+  languages: readonly Language[];
+  sandboxSlots: number;
+  verifierSlots?: number;
+  /** Called only if the timing service runs here. */
+  cores(): CorePool;
+  secrets: ReadonlyMap<string, string>;
+  onStop: 'leave-running' | 'stop-agents';
+  onlyCampaign?: string;
+  /** Fires if the server is gone for good, so that nobody waits for it. */
+  busEnded?: AbortSignal;
+}
+
+/** With one, a candidate that hangs would hold up every other trial. */
+const fewestVerifierSlots = 2;
+
+const runners: Record<Service, (context: ServiceContext, host: HostSettings) => Promise<void>> = {
+  coordinator: (context, host) => runCoordinator(context, host),
+  'sandbox-provisioner': async (context, host) =>
+    runProvisioner(context, { ...host, site: await siteOf(host), slots: host.sandboxSlots }),
+  'agent-runner': async (context, host) =>
+    runAgentRunner(context, { ...host, site: await siteOf(host), slots: host.sandboxSlots }),
+  verifier: (context, host) =>
+    runVerifier(context, {
+      ...host,
+      slots: host.verifierSlots ?? Math.max(fewestVerifierSlots, availableParallelism()),
+    }),
+  timing: (context, host) => runTiming(context, { ...host, cores: host.cores() }),
+};
+
+/** Runs one service, on a connection of its own, until the signal fires. */
+export async function runService(
+  service: Service,
+  host: HostSettings,
+  signal: AbortSignal,
+  ready: () => void = () => {},
+): Promise<void> {
+  // Every job and sandbox in hand listens to it.
+  setMaxListeners(0, signal);
+  await using telemetry = await startTelemetry(service, host.log);
+  await using bus = await connectBus(host.urlOf(service), host.busEnded);
+  await runners[service]({ ...telemetry, bus, signal, ready }, host);
+}
+
+function siteOf({ stateFolder, hidden }: HostSettings): Promise<Site> {
+  return openSite(join(stateFolder, 'site'), hidden);
+}

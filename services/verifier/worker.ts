@@ -1,0 +1,54 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  type ServiceContext,
+  Slots,
+  hostCapabilities,
+  openTaskCache,
+  poolOf,
+  runWorker,
+  storeVerdict,
+} from '../../shared/bus/index.ts';
+import { platformOf } from '../../shared/contracts/index.ts';
+import { scratchFolder } from '../../shared/scratch/index.ts';
+import type { Language } from '../../shared/task/index.ts';
+import { verify } from './verify.ts';
+
+export interface VerifierOptions {
+  slots: number;
+  languages: readonly Language[];
+  hidden: readonly string[];
+}
+
+export async function runVerifier(service: ServiceContext, options: VerifierOptions): Promise<void> {
+  const { blobs } = service.bus;
+  const capabilities = await hostCapabilities(options.languages);
+  await using tasks = await openTaskCache(blobs);
+  const hidden = [...options.hidden, tasks.folder];
+
+  await runWorker(service, {
+    stage: 'verify',
+    pool: poolOf(capabilities),
+    capabilities,
+    slots: new Slots(options.slots),
+    async perform(trial, { signal, progress }) {
+      const { submission } = trial.work!;
+      const task = await tasks.load(trial.task.name, trial.task.tests);
+      await using scratch = await scratchFolder();
+      const [submissionFolder, buildFolder] = [join(scratch.path, 'submission'), join(scratch.path, 'build')];
+      await blobs.getFolder(submission, submissionFolder);
+      await mkdir(buildFolder);
+
+      const result = await verify(task, submissionFolder, buildFolder, { signal, progress, hidden });
+      if (result.kind === 'rejected') return await storeVerdict(blobs, result.verdict);
+      return {
+        verified: {
+          report: await blobs.putJson('held-out', result.report),
+          candidate:
+            result.candidate === submissionFolder ? submission : await blobs.putFolder('open', result.candidate),
+          platform: platformOf(capabilities, trial.task.languages),
+        },
+      };
+    },
+  });
+}
