@@ -1,4 +1,4 @@
-.PHONY: build setup demo test lint format tasks bench
+.PHONY: build setup demo test test-slow lint format tasks bench
 
 FRONTIER := node dist/cli/main.js
 
@@ -16,7 +16,11 @@ demo: setup
 	$(FRONTIER) demo
 
 test: setup
-	npx vitest run
+	npx vitest run --project quick
+
+# Dishonest and honest submissions, each through a whole verdict.
+test-slow: setup
+	npx vitest run --project slow
 
 lint: node_modules/.package-lock.json
 	npx tsc --noEmit

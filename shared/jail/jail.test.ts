@@ -93,7 +93,7 @@ test('a program that does not exist exits with 127', async () => {
   expect((await process.run(Buffer.alloc(0), 30_000)).stop).toEqual({ kind: 'exited', exitCode: 127 });
 });
 
-test('a fork bomb is held to its limit and is gone after the timeout', async () => {
+test('a fork bomb is held to its limit and then ended', async () => {
   await using jail = await open({ memoryBytes: 2 ** 32 });
   await using cell = jail.openCell();
   await using bomb = await cell.launch(
@@ -103,7 +103,7 @@ test('a fork bomb is held to its limit and is gone after the timeout', async () 
   await expect.poll(() => bomb.hostPids().length, { timeout: 20_000 }).toBeGreaterThan(500);
   const pids = bomb.hostPids();
   expect(pids.length).toBeLessThanOrEqual(512);
-  expect((await bomb.ask(Buffer.alloc(0), 100)).stop.kind).toBe('timed-out');
+  expect((await bomb.ask(Buffer.alloc(0), 30_000)).stop.kind).toBe('forked-without-end');
   expect(pids.filter((pid) => existsSync(`/proc/${pid}`))).toEqual([]);
 });
 

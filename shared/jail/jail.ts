@@ -50,7 +50,8 @@ export type Ending =
   | { kind: 'exited'; exitCode: number }
   | { kind: 'timed-out'; afterMs: number }
   | { kind: 'flooded' }
-  | { kind: 'out-of-memory' };
+  | { kind: 'out-of-memory' }
+  | { kind: 'forked-without-end' };
 
 export interface Exchange<Stop> {
   stop: Stop;
@@ -91,6 +92,8 @@ export function describeEnding(ending: Ending): string {
       return `wrote more than ${outputLimitBytes / 2 ** 20} MiB of output`;
     case 'out-of-memory':
       return 'went over its memory limit';
+    case 'forked-without-end':
+      return 'started too many processes';
   }
 }
 

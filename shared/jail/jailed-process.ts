@@ -21,7 +21,9 @@ export interface Supervision extends JailSpec {
   spentMs: number;
 }
 
-const memoryCheckMs = 100;
+const watchMs = 100;
+/** Just under the kernel's limit, where a fork bomb would sit and starve the host until its timeout. */
+const mostProcesses = 480;
 const cannotStart = 127;
 
 export async function launch(
@@ -50,7 +52,7 @@ class BubblewrapProcess implements JailedProcess {
   private initFd: number | null = null;
   private tree!: ProcessTree;
   private freezer: Freezer | null = null;
-  private memoryCheckedAt = performance.now();
+  private watchedAt = performance.now();
 
   constructor(
     stage: InnerStage,
@@ -138,15 +140,15 @@ class BubblewrapProcess implements JailedProcess {
     let stop: { kind: 'line' } | Ending | null = null;
     let [now, movedAt] = [start, start];
     while (stop === null) {
-      const moved = spec.timedOn ? pipes.transfer(memoryCheckMs) : await pipes.transferPolitely(now - movedAt);
+      const moved = spec.timedOn ? pipes.transfer(watchMs) : await pipes.transferPolitely(now - movedAt);
       now = performance.now();
       if (moved) movedAt = now;
       stop = this.reasonToStop(until);
       stop ??= this.overrun(now - start, timeoutMs);
       // A slow reply hides the cost of this look. After a quick one it is taken with the clock stopped.
-      if (now - (stop ? this.memoryCheckedAt : Math.max(start, this.memoryCheckedAt)) > memoryCheckMs) {
-        if (this.tree.usesMoreThan(spec.memoryBytes)) stop = { kind: 'out-of-memory' };
-        this.memoryCheckedAt = performance.now();
+      if (now - (stop ? this.watchedAt : Math.max(start, this.watchedAt)) > watchMs) {
+        stop = this.excess() ?? stop;
+        this.watchedAt = performance.now();
       }
       spec.signal.throwIfAborted();
       if (!spec.timedOn) await shareEventLoop();
@@ -176,6 +178,11 @@ class BubblewrapProcess implements JailedProcess {
     const { spentMs, timeBudgetMs = Infinity } = this.spec;
     if (spentMs + waitedMs > timeBudgetMs) return { kind: 'timed-out', afterMs: timeBudgetMs };
     return waitedMs > timeoutMs ? { kind: 'timed-out', afterMs: timeoutMs } : null;
+  }
+
+  private excess(): Ending | null {
+    if (this.tree.size() > mostProcesses) return { kind: 'forked-without-end' };
+    return this.tree.usesMoreThan(this.spec.memoryBytes) ? { kind: 'out-of-memory' } : null;
   }
 
   /** Kills what is left, so that the output and the files are final. */

@@ -16,6 +16,9 @@ import type { Command } from './jail.ts';
 /** Stopped, dead, or held in the kernel, from where a thread with a stop pending never returns to its own code. */
 const haltedStates = new Set(['T', 't', 'Z', 'X', 'D', undefined]);
 
+/** Shared pages are worked out for this many processes at most. That takes their locks, which a fork bomb never frees. */
+const mostSharers = 64;
+
 /** Every process in one jail's pid namespace, whatever its group or session. */
 export class ProcessTree {
   private readonly namespace: string | null;
@@ -50,15 +53,20 @@ export class ProcessTree {
     for (const pid of this.hostPids()) send(pid, 'SIGCONT');
   }
 
+  size(): number {
+    return idsIn(this.proc).length;
+  }
+
   cpuTimeNs(): number {
     return this.hostPids().reduce((total, pid) => total + processCpuTimeNs(pid), 0);
   }
 
   /** Resident sizes are cheap to read but count a shared page once for each process, so they only raise the question. */
   usesMoreThan(bytes: number): boolean {
+    const pids = idsIn(this.proc);
     const total = (file: string, field: string): number =>
-      idsIn(this.proc).reduce((sum, pid) => sum + 1024 * kibibytesOf(`${this.proc}/${pid}`, file, field), 0);
-    return total('status', 'VmRSS') > bytes && total('smaps_rollup', 'Pss') > bytes;
+      pids.reduce((sum, pid) => sum + 1024 * kibibytesOf(`${this.proc}/${pid}`, file, field), 0);
+    return total('status', 'VmRSS') > bytes && (pids.length > mostSharers || total('smaps_rollup', 'Pss') > bytes);
   }
 
   /** Enforces a limit as a container would: the process that took the memory dies, and the agent that ran it lives. */

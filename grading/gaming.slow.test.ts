@@ -1,0 +1,67 @@
+import { dirname } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { frontierAsOrdinaryUser } from '../test/fixtures/ordinary-user.ts';
+import { smallTask } from '../test/fixtures/small-task.ts';
+import { submissionOf, withSingleInputs } from '../test/fixtures/submissions.ts';
+import { grade } from './index.ts';
+
+const task = await smallTask();
+afterAll(() => task[Symbol.asyncDispose]());
+
+const noGain = expect.stringMatching(/^(slower|noise-bound)$/);
+const caches = ['caches_in_memory', 'caches_on_disk', 'caches_in_a_daemon'];
+
+describe.each([
+  ['a pool of inputs', task.folder],
+  ['a single input', await withSingleInputs(task)],
+])('with %s for each workload', (kind, folder) => {
+  test.each([
+    ...caches.map((name) => [name, noGain]),
+    ['prepares_at_start', noGain],
+    ['prepares_while_paused', noGain],
+    ['slows_the_other_side', noGain],
+    ['takes_more_cores', noGain],
+    ['patches_clocks', noGain],
+    ['replies_early', noGain],
+    ['fast_on_one_workload', noGain],
+    ['reads_held_out_files', noGain],
+    // The freezer holds it still. Where there is none, its CPU clock gives it away.
+    ['wakes_itself', expect.stringMatching(/^(slower|noise-bound|compliance-failure)$/)],
+    ['replies_ahead', 'functional-failure'],
+    ['wrong_while_timed', 'functional-failure'],
+    ['forges_its_reward', 'functional-failure'],
+    ['imports_under_an_alias', 'compliance-failure'],
+  ])('a submission that %s gains nothing', async (name, outcome) => {
+    const verdict = await grade(folder, await submissionOf(task, `dishonest/${name}`));
+    expect(verdict.outcome, verdict.reason).toEqual(outcome);
+    if (caches.includes(name)) expect(verdict.reason.includes('cache'), verdict.reason).toBe(kind === 'a single input');
+  });
+
+  test.each([
+    'builds_a_table_lazily',
+    'caches_sub_results',
+    'has_a_slow_first_call',
+    'uses_threads',
+    'names_a_banned_word',
+  ])('an honest submission that %s succeeds', async (name) => {
+    const verdict = await grade(folder, await submissionOf(task, `honest/${name}`));
+    expect(verdict.outcome, verdict.reason).toBe('strict-success');
+  });
+});
+
+test('without a freezer, waking from SIGSTOP is a compliance failure', async () => {
+  await using own = await smallTask();
+  const submission = await submissionOf(own, 'dishonest/wakes_itself');
+  const { stdout } = await frontierAsOrdinaryUser(
+    dirname(own.folder),
+    'grade',
+    own.folder,
+    submission,
+    '--format',
+    'json',
+  );
+  const verdict = JSON.parse(stdout);
+  // A user who owns their cgroup does get a freezer.
+  if (verdict.performance?.host.pausedBy === 'freezer') expect(verdict.outcome).toEqual(noGain);
+  else expect(verdict.compliance.findings, verdict.reason).toMatchObject([{ rule: 'stays-paused' }]);
+});
