@@ -69,8 +69,8 @@ export async function withOwnServices<T>(
     sandboxSlots: request.limits.concurrency,
     cores: () => cores,
     secrets,
-    // Nothing would be left to enforce their timeouts.
-    onStop: 'stop-agents',
+    // Whoever presses Ctrl-C means the agents too. After any other end they work on, and the next run picks them up.
+    abandon: signal,
   };
   const running = AbortSignal.any([signal, server.ended]);
   try {

@@ -25,7 +25,7 @@ const invocation: Invocation = { signal: stopping.signal, status: 0 };
 /** A terminal and a wrapper such as npm may each pass on the same Ctrl-C. */
 const echoMs = 1000;
 
-for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+for (const name of ['SIGINT', 'SIGTERM'] as const) {
   process.on(name, () => {
     stopping.abort(new Interruption(128 + constants.signals[name]));
     setTimeout(() => process.on(name, () => process.exit(128 + constants.signals[name])), echoMs).unref();

@@ -26,7 +26,8 @@ export interface HostSettings {
   /** Called only if the timing service runs here. */
   cores(): CorePool;
   secrets: ReadonlyMap<string, string>;
-  onStop: 'leave-running' | 'stop-agents';
+  /** Fires if agents at work are to be stopped along with the services. */
+  abandon?: AbortSignal;
   onlyCampaign?: string;
   /** Fires if the server is gone for good, so that nobody waits for it. */
   busEnded?: AbortSignal;

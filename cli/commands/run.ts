@@ -88,7 +88,7 @@ export function addTo(program: Command, invocation: Invocation): void {
     .option('--lifetime <seconds>', 'for a sandbox', seconds, defaults.lifetime)
     .optionsGroup('State and output:')
     .option('--name <name>', "the campaign's name")
-    .addOption(stateFolderOption())
+    .addOption(stateFolderOption().conflicts('nats'))
     .addOption(natsOption('submit to the fleet on this bus, and start no service here'))
     .addOption(harvestFolderOption())
     .option('--scratch-dir <folder>', 'where tasks are packed (default: a temporary folder)')

@@ -56,7 +56,6 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
     verifierSlots: flags.slots,
     cores: () => openCorePool(flags.cpus),
     secrets: variableValues(flags.agentEnv ?? []),
-    onStop: 'leave-running',
   };
   // A worker that cannot make jails would turn every job that it took into a fault.
   if (names.some((name) => name !== 'coordinator')) await checkJailHost().then(() => checkIsolation());

@@ -22,5 +22,5 @@ export function printLines(...lines: string[]): void {
 }
 
 export function ratio(speedup: number | null): string {
-  return speedup === null ? '-' : `${speedup.toFixed(speedup < 100 ? 2 : 0)}x`;
+  return speedup === null ? '-' : `${speedup.toFixed(speedup < 100 ? 2 : 0)}×`;
 }

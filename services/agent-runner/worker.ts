@@ -26,8 +26,8 @@ export interface RunnerOptions {
   site: Site;
   slots: number;
   secrets: Secrets;
-  /** What becomes of agents at work when the service stops. Those left running are picked up by its next start. */
-  onStop: 'leave-running' | 'stop-agents';
+  /** Agents outlive the service, and its next start picks them up, unless this has fired by the time that it stops. */
+  abandon?: AbortSignal;
 }
 
 interface Runner extends RunnerOptions {
@@ -52,8 +52,7 @@ export async function runAgentRunner(service: ServiceContext, options: RunnerOpt
       try {
         return await runAgent({ ...options, blobs, tasks }, trial, context);
       } catch (error) {
-        const stopsAgents = service.signal.aborted && options.onStop === 'stop-agents';
-        if (stopsAgents && (await stopMidway(options.site, trial))) return { sandbox: null };
+        if (options.abandon?.aborted && (await stopMidway(options.site, trial))) return { sandbox: null };
         throw error;
       }
     },

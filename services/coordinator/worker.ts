@@ -100,11 +100,11 @@ class Term {
 
   async #begin(record: CampaignRecord, number: number): Promise<void> {
     const { bus } = this.#service;
-    if (!this.#plans.has(record.name)) {
+    if (!this.#plans.has(record.plan.digest)) {
       const plan = await bus.blobs.getJson(record.plan, planSchema);
-      this.#plans.set(record.name, { plan, cellOf: cellsOf(plan) });
+      this.#plans.set(record.plan.digest, { plan, cellOf: cellsOf(plan) });
     }
-    const { plan, cellOf } = this.#plans.get(record.name)!;
+    const { plan, cellOf } = this.#plans.get(record.plan.digest)!;
     const trial = newTrial(record, {
       ...cellOf(number),
       number,

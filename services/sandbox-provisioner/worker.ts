@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  type LoggedEntry,
   type ServiceContext,
   Slots,
   hostCapabilities,
@@ -53,23 +54,30 @@ export async function runProvisioner(service: ServiceContext, options: Provision
 }
 
 /** Destroys a sandbox once its trial no longer needs it. If the service stops first, its next start takes over. */
-function tend(service: ServiceContext, site: Site, handle: SandboxHandle, trial: TrialKey): Promise<void> {
+async function tend(service: ServiceContext, site: Site, handle: SandboxHandle, trial: TrialKey): Promise<void> {
   const { bus, log, signal } = service;
   // Time with no provisioner does not count, or a campaign that is continued the next day would lose its work.
   const tendedSince = Date.now();
 
+  /** Returns the entry that still needs the sandbox, or null once it is destroyed. */
+  const reap = async (): Promise<LoggedEntry | null> => {
+    const last = await bus.trials.last(trial);
+    if (last && needsSandbox(last, handle.id)) return last;
+    await site.sandboxes.destroy(handle);
+    return null;
+  };
   const unneeded = async (watching: AbortSignal): Promise<void> => {
     for await (const entry of await bus.trials.follow(trial, watching)) if (!needsSandbox(entry, handle.id)) return;
   };
 
-  return persist('tend a sandbox', log, signal, async () => {
-    for (;;) {
-      const last = await bus.trials.last(trial);
-      if (!last || !needsSandbox(last, handle.id)) return site.sandboxes.destroy(handle);
+  await persist('tend a sandbox', log, signal, async () => {
+    for (let last = await reap(); last; last = await reap()) {
       const leftMs = tendedSince + last.state.limits.sandboxLifetimeMs - Date.now();
       if (leftMs > 0) await together(signal, [unneeded, (watching) => sleep(leftMs, undefined, { signal: watching })]);
       // The runner is fenced out first, so that it cannot submit a half-destroyed workspace.
       else await bus.trials.append(last, 'finished', outlived(last.state));
     }
   });
+  // A campaign's last entry and the stop that follows it may arrive in either order.
+  if (signal.aborted) await reap().catch((error: unknown) => log.warn({ err: error }, 'a sandbox is left in place'));
 }

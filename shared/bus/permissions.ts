@@ -57,6 +57,7 @@ function workerSubjects(stage: Stage): string[] {
 
 function reading(stream: string): string[] {
   return [
+    `$JS.API.STREAM.INFO.${stream}`,
     `$JS.API.STREAM.MSG.GET.${stream}`,
     `$JS.API.CONSUMER.*.${stream}.>`,
     `$JS.API.CONSUMER.MSG.NEXT.${stream}.*`,
