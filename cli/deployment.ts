@@ -34,6 +34,7 @@ export async function withFleet<T>(
 ): Promise<T> {
   await using bus = await connectBus(url);
   await bus.createLayout();
+  if ((await bus.leases.list()).length === 0) tell('No coordinator is running yet; the campaign will wait for one');
   return await use({ bus, runnable: tasks, skipped: [], during: (_, work) => work(signal) });
 }
 

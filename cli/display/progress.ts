@@ -1,24 +1,27 @@
 import { createLogUpdate } from 'log-update';
 import { type Bus, together } from '../../shared/bus/index.ts';
 import { labelOf } from '../../shared/campaign/index.ts';
-import { type CampaignRecord, type LogEntry, type TrialState, trialCount } from '../../shared/contracts/index.ts';
+import {
+  type CampaignRecord,
+  type LogEntry,
+  type ProgressEvent,
+  type TrialState,
+  trialCount,
+} from '../../shared/contracts/index.ts';
 import { printable, ratio, tell } from './text.ts';
-
-interface LiveTrial {
-  state: TrialState;
-  activity: string;
-}
 
 const redrawMs = 200;
 const mostLiveRows = 20;
+const onTerminal = process.stderr.isTTY && process.env.TERM !== 'dumb';
 
 /** A campaign's progress on stderr: a block that is redrawn on a terminal, and plain lines elsewhere. */
 export class ProgressDisplay implements Disposable {
   readonly #campaign: CampaignRecord;
-  readonly #live = new Map<number, LiveTrial>();
-  readonly #screen =
-    process.stderr.isTTY && process.env.TERM !== 'dumb' ? createLogUpdate(process.stderr, { showCursor: true }) : null;
-  readonly #timer = this.#screen ? setInterval(() => this.#draw(), redrawMs) : undefined;
+  readonly #inFlight = new Map<number, TrialState>();
+  readonly #latest = new Map<number, ProgressEvent>();
+  // The cursor stays, so that kill -9 cannot leave the terminal without one.
+  readonly #screen = onTerminal ? createLogUpdate(process.stderr, { showCursor: true }) : null;
+  readonly #timer = onTerminal ? setInterval(() => this.#draw(), redrawMs) : undefined;
   readonly #startedAt = Date.now();
   #done = 0;
 
@@ -27,17 +30,17 @@ export class ProgressDisplay implements Disposable {
   }
 
   /** Shows what happens until the signal fires, and then throws its reason. */
-  follow(bus: Bus, signal: AbortSignal): Promise<never> {
+  async follow(bus: Bus, signal: AbortSignal): Promise<never> {
     const trials = { campaign: this.#campaign.name };
-    return together(signal, [
+    await together(signal, [
       async (watching) => {
         for await (const entry of await bus.trials.follow(trials, watching)) this.#onEntry(entry);
       },
       async (watching) => {
-        for await (const event of await bus.progress.follow(trials, watching))
-          this.#onActivity(event.trial.number, event.activity);
+        for await (const event of await bus.progress.follow(trials, watching)) this.#onProgress(event);
       },
-    ]) as Promise<never>;
+    ]);
+    throw signal.reason;
   }
 
   [Symbol.dispose](): void {
@@ -46,44 +49,55 @@ export class ProgressDisplay implements Disposable {
   }
 
   #onEntry({ event, state }: LogEntry): void {
-    const { key, job, verdict } = state;
-    if (event === 'done') {
-      this.#live.delete(key.number);
-      this.#done += 1;
-      const result = verdict
-        ? `${verdict.outcome}${verdict.speedup ? ` ${ratio(verdict.speedup)}` : ''}`
-        : `no verdict: ${state.fault?.message}`;
-      return this.#keep(`[${this.#done}/${trialCount(this.#campaign)}] ${nameOf(state)}: ${result}`);
-    }
-    const activity =
-      event === 'checkpoint' ? (this.#live.get(key.number)?.activity ?? '') : job && !job.holder ? 'queued' : '';
-    this.#live.set(key.number, { state, activity });
-    if (event === 'started' && !this.#screen) {
+    const { key, job } = state;
+    if (event === 'done') return this.#onDone(state);
+    this.#inFlight.set(key.number, state);
+    if (event === 'started' && !onTerminal) {
       tell(`${nameOf(state)}: ${job!.stage}${job!.attempts > 1 ? `, attempt ${job!.attempts}` : ''}`);
     }
+    this.#tellOfStall(key.number);
   }
 
-  #onActivity(number: number, activity: string): void {
-    const trial = this.#live.get(number);
-    if (!trial || trial.activity === activity) return;
-    trial.activity = activity;
-    // Plain lines leave out what a worker is busy with, but not that a trial has no worker to go to.
-    if (!this.#screen && activity.startsWith('waiting:')) tell(`${nameOf(trial.state)}: ${activity}`);
+  #onProgress(event: ProgressEvent): void {
+    this.#latest.set(event.trial.number, event);
+    this.#tellOfStall(event.trial.number);
   }
 
-  #keep(line: string): void {
+  #onDone(state: TrialState): void {
+    const { key, verdict, fault } = state;
+    this.#inFlight.delete(key.number);
+    this.#latest.delete(key.number);
+    this.#done += 1;
+    const speedup = verdict?.speedup ? ` ${ratio(verdict.speedup)}` : '';
+    const result = verdict ? verdict.outcome + speedup : `no verdict: ${fault?.message}`;
+    const line = `[${this.#done}/${trialCount(this.#campaign)}] ${nameOf(state)}: ${result}`;
     if (this.#screen) this.#screen.persist(printable(line));
     else tell(line);
   }
 
+  /** Plain lines leave out what a worker is busy with, but not that a trial has no worker to go to. */
+  #tellOfStall(number: number): void {
+    const [state, event] = [this.#inFlight.get(number), this.#latest.get(number)];
+    if (onTerminal || event?.kind !== 'stalled' || event.ticket !== state?.ticket) return;
+    tell(`${nameOf(state)}: ${event.activity}`);
+    this.#latest.delete(number);
+  }
+
+  #activityOf({ key, ticket, job }: TrialState): string {
+    const event = this.#latest.get(key.number);
+    if (event?.ticket === ticket && (event.kind === 'stalled' || job?.holder)) return event.activity;
+    return job?.holder ? '' : 'queued';
+  }
+
   #draw(): void {
-    const trials = [...this.#live.values()].slice(0, mostLiveRows);
-    const width = Math.max(0, ...trials.map(({ state }) => nameOf(state).length));
-    const rows = trials.map(({ state, activity }) =>
-      ['', nameOf(state).padEnd(width), (state.job?.stage ?? '').padEnd('provision'.length), activity].join('  '),
-    );
-    const elapsedSeconds = Math.round((Date.now() - this.#startedAt) / 1000);
-    const total = `${this.#done} of ${trialCount(this.#campaign)} done, ${this.#live.size} in flight, ${elapsedSeconds} s`;
+    const trials = [...this.#inFlight.values()].slice(0, mostLiveRows);
+    const width = Math.max(0, ...trials.map((state) => nameOf(state).length));
+    const rows = trials.map((state) => {
+      const stage = (state.job?.stage ?? '').padEnd('provision'.length);
+      return `  ${nameOf(state).padEnd(width)}  ${stage}  ${this.#activityOf(state)}`;
+    });
+    const seconds = Math.round((Date.now() - this.#startedAt) / 1000);
+    const total = `${this.#done} of ${trialCount(this.#campaign)} done, ${this.#inFlight.size} in flight, ${seconds} s`;
     const columns = process.stderr.columns || undefined;
     this.#screen!([...rows, total].map((row) => printable(row).slice(0, columns)).join('\n'));
   }

@@ -134,7 +134,7 @@ class Term {
     const pool = staying ? null : choosePool(step.stage, state, this.#fleet.adverts);
     if (pool) await bus.trials.append(entry, 'queued', queued(state, step.stage, pool));
     else if (staying) await bus.jobs.enqueue(job.stage, job.pool, { trial: state.key, ticket: state.ticket });
-    else bus.progress.report(state.key, describeMissingWorker(step.stage, state));
+    else bus.progress.report(state, 'stalled', describeMissingWorker(step.stage, state));
   }
 
   async #finish(last: LoggedEntry, trial: TrialState): Promise<void> {

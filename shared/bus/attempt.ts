@@ -57,7 +57,7 @@ class Attempt {
     try {
       const ending = await this.#perform((activity) => {
         span.addEvent(activity);
-        bus.progress.report(state.key, activity);
+        bus.progress.report(state, 'working', activity);
       });
       if (ending.kind === 'failed') {
         span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(ending.error) });

@@ -30,7 +30,11 @@ export const leaseSchema = z.object({ ...versioned, holder: z.string() });
 export const progressEventSchema = z.object({
   ...versioned,
   trial: trialKeySchema,
+  /** The trial's ticket at the time, since the log and this stream may be read out of step. */
+  ticket: z.int(),
   at: instantSchema,
+  /** `stalled` means that no worker can take the trial's next job. */
+  kind: z.enum(['working', 'stalled']),
   activity: z.string(),
 });
 export type ProgressEvent = z.infer<typeof progressEventSchema>;
