@@ -27,6 +27,9 @@ export async function freezeScenarios(task: Task, inputs: ProcessInputs, context
     if (fixture !== null && !Object.hasOwn(inputs.fixtures, fixture)) {
       throw new InputError(`${id}: no fixture is named ${fixture}; add it to the generator's fixtures`);
     }
+    if (task.targetLanguage && rest.steps.some(({ argv }) => argv[0] !== '{PROGRAM}')) {
+      throw new InputError(`${id}: a rewrite's jail holds no other program; begin every step with {PROGRAM}`);
+    }
     return { probe_id: id, fixture: fixture && fixtureArchive(fixture), ...rest };
   };
   const probes = Object.entries(inputs.probes).flatMap(withIds).map(scenarioOf);

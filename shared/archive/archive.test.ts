@@ -3,6 +3,7 @@ import {
   linkSync,
   mkdirSync,
   readFileSync,
+  readdirSync,
   readlinkSync,
   statSync,
   symlinkSync,
@@ -43,6 +44,17 @@ test('a folder comes back with its contents, modes, links and times', async () =
   expect(statSync(join(to, 'run.sh'))).toMatchObject({ mode: 0o100751, mtimeMs: 1e12 });
 });
 
+test('odd names are carried, and one that is not UTF-8 costs only itself', async () => {
+  await using scratch = await scratchFolder();
+  const [from, to, archive] = ['from', 'to', 'a.tgz'].map((name) => join(scratch.path, name));
+  const names = ['-rf', '\\x', 'a\\..\\b', 'c:x'];
+  mkdirSync(from);
+  for (const name of [...names, '\xff']) writeFileSync(Buffer.from(join(from, name), 'latin1'), '');
+  await packFolder(from, archive);
+  await unpackArchive(archive, to);
+  expect(readdirSync(to).sort()).toEqual(names);
+});
+
 test('only the named parts are packed, even if that is nothing', async () => {
   await using scratch = await scratchFolder();
   mkdirSync(join(scratch.path, 'task/tests'), { recursive: true });
@@ -69,6 +81,7 @@ test.each([
   [[{ path: 'l', type: 'SymbolicLink', linkpath: '.' }, { path: 'l/a' }], 'lies outside'],
   [[{ path: 'l', type: 'SymbolicLink', linkpath: 'a/../..' }], 'links outside'],
   [[{ path: 'a' }, { path: './a' }], 'is there twice'],
+  [[{ path: 'a', type: 'Link', linkpath: '../b' }], 'links outside'],
   [[{ path: 'a', type: 'FIFO' }], 'is a special file'],
   [[...'abcd'].map((path) => ({ path })), 'holds over 3 files'],
 ])('an unsafe archive is refused before anything is written (%#)', async (members, why) => {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -8,9 +9,19 @@ export interface FolderEntry {
   stats: Stats;
 }
 
-/** A folder's files, folders and links, parents first and in a fixed order. Links are not followed. */
+/** Half of what the kernel takes, which leaves room for the folder's own path. */
+const longestPathBytes = 2048;
+
+/**
+ * A folder's files, folders and links, parents first and in a fixed order. Links are not followed.
+ * What an archive cannot name is left out, so that one odd file never costs the rest.
+ */
 export async function* entriesOf(folder: string, only?: string[], parent = ''): AsyncGenerator<FolderEntry> {
-  const names = (await readdir(join(folder, parent))).filter((name) => only?.includes(name) ?? true).sort();
+  const names = (await readdir(join(folder, parent), 'buffer'))
+    .filter((name) => isUtf8(name) && Buffer.byteLength(parent) + name.length < longestPathBytes)
+    .map(String)
+    .filter((name) => only?.includes(name) ?? true)
+    .sort();
   const entries = await Promise.all(
     names.map(async (name) => ({ path: join(parent, name), stats: await lstat(join(folder, parent, name)) })),
   );

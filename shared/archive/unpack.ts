@@ -25,6 +25,8 @@ export async function unpackArchive(
     file: archiveFile,
     cwd: folder,
     strict: true,
+    // The paths are checked above. Tar's own check also refuses names that only Windows reads as paths.
+    preservePaths: true,
     preserveOwner: false,
     chmod: true,
     processUmask: 0,
@@ -49,6 +51,7 @@ export async function checkArchive(archiveFile: string, rules: UnpackRules): Pro
     };
     if (!ordinaryTypes.has(type)) refuse('is a special file');
     if (escapes(path) || ancestorsOf(path).some((parent) => links.has(parent))) refuse('lies outside the folder');
+    if (type === 'Link' && (!seen.has(normalize(linkpath)) || escapes(linkpath))) refuse('links outside the folder');
     if (type !== 'Directory' && seen.has(path)) refuse('is there twice');
     if (type === 'SymbolicLink' && !rules.linksMayEscape) {
       if (isAbsolute(linkpath) || escapes(join(dirname(path), linkpath))) refuse('links outside the folder');
@@ -67,7 +70,7 @@ async function membersOf(archiveFile: string, limits: SizeLimits): Promise<Membe
       strict: true,
       maxDecompressionRatio: Infinity,
       onReadEntry: ({ path, type, size, linkpath }) =>
-        members.push({ path: normalize(path).replace(/(?<=.)\/$/, ''), type, size, linkpath }),
+        members.push({ path: escapes(path) ? path : normalize(path).replace(/(?<=.)\/$/, ''), type, size, linkpath }),
     });
   } catch (error) {
     throw new InputError(`${archiveFile}: cannot be read as a tar archive (${messageOf(error)})`, { cause: error });

@@ -16,7 +16,7 @@ export const rootFolder = '/jail';
 export const writableFolders = ['/app', '/tmp', homeFolder, '/workspace'];
 
 /** Storage for a jail's writable folders: memory of a fixed size, or a host folder that lasts. */
-export type Store = { target: string } & ({ bytes: number } | { hostFolder: string });
+export type Store = { target: string } & ({ bytes: number; noExec?: boolean } | { hostFolder: string });
 
 /**
  * The outer of a jail's two stages: a mount and user namespace that no untrusted code sees.
@@ -41,7 +41,8 @@ export async function openAnteroom(role: Role, mounts: Mount[], stores: Store[])
     ...['/', '/proc', '/dev', ...writableFolders].flatMap((path) => openFolders(join(rootFolder, path))),
     ...mounts.flatMap((mount) => mountArguments(mount, rootFolder, passFile)),
     ...stores.flatMap(storeArguments),
-    ...['--info-fd', String(infoFd), '--'],
+    ...['--info-fd', String(infoFd)],
+    ...forbidExec(stores, uid),
     ...(uid === null ? [] : becomeUser(uid)),
     // It keeps the namespaces alive until its stdin closes.
     '/bin/cat',
@@ -82,6 +83,15 @@ export function setupFault(complaint: string): Fault {
 function ownSystem(): Mount[] {
   const folders = [dirname(programPath('bwrap')), dirname(programPath('prlimit'))];
   return systemMountsWith(folders.flatMap((folder) => [folder, join(folder, '../lib')]));
+}
+
+/** Bubblewrap has no such flag. Once set here, it is locked for the inner stage. */
+function forbidExec(stores: Store[], uid: number | null): string[] {
+  const store = stores.find((one) => 'noExec' in one && one.noExec);
+  if (!store) return ['--'];
+  const remount = '"$0" --no-mtab -o remount,bind,noexec,nosuid,nodev "$1" && shift && exec "$@"';
+  const capability = uid === null ? ['--cap-add', 'CAP_SYS_ADMIN'] : [];
+  return [...capability, '--', '/bin/sh', '-c', remount, programPath('mount'), store.target];
 }
 
 function becomeUser(uid: number): string[] {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { normalize } from 'node:path';
 import { Fault } from '../errors/index.ts';
 import { openJail } from './bubblewrap-jail.ts';
@@ -29,7 +30,7 @@ export async function bareRuntime(spec: JailSpec, program: string, helpers: stri
   }
   const libraries = ((await output('ldd', program, ...helperPaths)).match(/\/\S+(?= \(0x)/g) ?? [])
     .map((path) => normalize(path))
-    .filter((path) => systemLibrary.test(path) && !interpreterLibrary.test(path));
+    .filter((path) => systemLibrary.test(path) && existsSync(path) && !interpreterLibrary.test(path));
 
   const paths = [...new Set([...helperPaths, ...libraries])];
   return { ...spec.runtime, mounts: paths.map((path): Mount => ({ kind: 'bind', source: path, target: path })) };

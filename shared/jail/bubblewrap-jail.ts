@@ -1,13 +1,14 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { folderLimits } from '../archive/index.ts';
-import { Fault, messageOf } from '../errors/index.ts';
+import { Fault, hasCode, messageOf } from '../errors/index.ts';
 import { removeTree } from '../scratch/index.ts';
 import { type Anteroom, openAnteroom } from './anteroom.ts';
 import type { InnerStage } from './inner-stage.ts';
-import { type Cell, type Jail, type JailSpec, homeFolder } from './jail.ts';
+import { type Cell, type Jail, type JailSpec, type Layer, type Role, homeFolder, sealedFolder } from './jail.ts';
 import { type Supervision, launch } from './jailed-process.ts';
 import { copyAppFor, copyFolderFor, makeFolderFor } from './ownership.ts';
+import type { Mount } from './runtime.ts';
 
 /** The published limits. */
 const limits = { processes: 512, descriptors: 1024, fileBytes: 64 * 2 ** 20 };
@@ -16,13 +17,18 @@ const limits = { processes: 512, descriptors: 1024, fileBytes: 64 * 2 ** 20 };
 const base = '/base';
 /** What cells write. */
 const cells = '/cells';
-const layered = { app: '/app', tmp: '/tmp', home: homeFolder };
+const layered: Record<Layer, string> = { app: '/app', tmp: '/tmp', home: homeFolder };
 
 export async function openJail(spec: JailSpec): Promise<Jail> {
-  const anteroom = await openAnteroom(spec.role, spec.runtime.mounts, [
-    { target: base, bytes: folderLimits.bytes + spec.memoryBytes },
-    { target: cells, bytes: spec.memoryBytes },
-  ]);
+  const mounts: Mount[] = spec.sealed ? [{ kind: 'empty-folder', target: sealedFolder }] : [];
+  const anteroom = await openAnteroom(
+    spec.role,
+    [...spec.runtime.mounts, ...mounts],
+    [
+      { target: base, bytes: folderLimits.bytes + spec.memoryBytes },
+      { target: cells, bytes: spec.memoryBytes, noExec: spec.sealed },
+    ],
+  );
   try {
     for (const name of Object.keys(layered)) makeFolderFor(spec.role, anteroom.hostPath(join(base, name)));
     if (spec.app !== null) await copyAppFor(spec.role, spec.app, anteroom.hostPath(join(base, 'app')));
@@ -34,19 +40,20 @@ export async function openJail(spec: JailSpec): Promise<Jail> {
   const supervision = { ...spec, spentMs: 0 };
   let opened = 0;
   return {
-    openCell: (options) => openCell(anteroom, supervision, join(cells, String(++opened)), options?.keep ?? false),
+    openCell: (options) => openCell(anteroom, supervision, join(cells, String(++opened)), options?.keep ?? []),
     [Symbol.asyncDispose]: () => anteroom[Symbol.asyncDispose](),
   };
 }
 
-function openCell(anteroom: Anteroom, spec: Supervision, home: string, keep: boolean): Cell {
+function openCell(anteroom: Anteroom, spec: Supervision, home: string, keep: readonly string[]): Cell {
   const make = (name: string): string => {
     makeFolderFor(spec.role, anteroom.hostPath(join(home, name)));
     return join(home, name);
   };
   const mountLayered = ([name, target]: [string, string]): string[] => {
     const lower = join(base, name);
-    if (keep) return ['--bind', lower, target];
+    if (spec.sealed) return ['--bind', make(name), target];
+    if (keep.includes(name)) return ['--bind', lower, target];
     if (readdirSync(anteroom.hostPath(lower)).length === 0) return ['--bind', make(name), target];
     return ['--overlay-src', lower, '--overlay', make(name), make(`${name}-work`), target];
   };
@@ -57,6 +64,7 @@ function openCell(anteroom: Anteroom, spec: Supervision, home: string, keep: boo
     subject: 'graded-code',
     writable: [
       ...Object.entries(layered).flatMap(mountLayered),
+      ...(spec.sealed ? ['--ro-bind', join(base, 'app'), sealedFolder] : []),
       ...['--bind', make('workspace'), '/workspace', '--bind', make('shm'), '/dev/shm'],
     ],
     limits: { ...limits, fileBytes: spec.fileBytes ?? limits.fileBytes },
@@ -66,17 +74,28 @@ function openCell(anteroom: Anteroom, spec: Supervision, home: string, keep: boo
   return {
     workspace,
     fillWorkspace: (folder) => copyFolderFor(spec.role, folder, workspace),
-    makeFolder(relativePath) {
-      let path = workspace;
-      for (const name of relativePath.split('/')) {
-        path = join(path, name);
-        const existing = lstatSync(path, { throwIfNoEntry: false });
-        if (!existing) makeFolderFor(spec.role, path);
-        else if (!existing.isDirectory()) return false;
-      }
-      return true;
-    },
+    makeFolder: (relativePath) => makeFolderWithin(workspace, relativePath, spec.role),
     launch: (command, options) => launch(stage, spec, command, options?.pausable ?? false),
-    [Symbol.asyncDispose]: () => removeTree(anteroom.hostPath(home)),
+    async [Symbol.asyncDispose]() {
+      await removeTree(anteroom.hostPath(home));
+      // Without root, a folder that a program locked would lock us out.
+      for (const name of keep) chmodSync(anteroom.hostPath(join(base, name)), 0o755);
+    },
   };
+}
+
+function makeFolderWithin(root: string, relativePath: string, role: Role): boolean {
+  let path = root;
+  try {
+    for (const name of relativePath.split('/')) {
+      path = join(path, name);
+      const existing = lstatSync(path, { throwIfNoEntry: false });
+      if (!existing) makeFolderFor(role, path);
+      else if (!existing.isDirectory()) return false;
+    }
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EACCES', 'ENAMETOOLONG', 'ENOSPC')) return false;
+    throw error;
+  }
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packageRoot } from '../package/index.ts';
@@ -17,7 +17,7 @@ const open = async (spec = {}) =>
 
 const shell = (line) => ({ argv: ['bash', '-c', line], cwd: '/app', environment: {} });
 
-async function run(jail, line, { keep = false, input = '', timeoutMs = 30_000 } = {}) {
+async function run(jail, line, { keep = [], input = '', timeoutMs = 30_000 } = {}) {
   await using cell = jail.openCell({ keep });
   await using process = await cell.launch(shell(line));
   const { stop, stdout, stderr } = await process.run(Buffer.from(input), timeoutMs);
@@ -62,8 +62,17 @@ test('what a cell writes is thrown away, unless it is kept', async () => {
 
   expect(await run(jail, scribble)).toMatchObject({ exitCode: 0, stderr: '' });
   expect((await run(jail, look)).stdout).toBe('first\n');
-  await run(jail, scribble, { keep: true });
+  await run(jail, scribble, { keep: ['app', 'tmp', 'home'] });
   expect((await run(jail, look)).stdout).toBe('first\nmore\n/tmp/t\n/home/subject/h\n');
+});
+
+test('a sealed jail runs its own program and nothing that it writes', async () => {
+  await using scratch = await scratchFolder();
+  copyFileSync('/bin/true', join(scratch.path, 'program'));
+  await using jail = await open({ app: scratch.path, sealed: true });
+  const folders = '/.target /app /tmp /home/subject /workspace /dev/shm /dev /';
+  const line = `/.target/program && echo own; for to in ${folders}; do cp /bin/true $to/x && $to/x && echo $to; done`;
+  expect((await run(jail, line)).stdout).toBe('own\n');
 });
 
 test('large input and output pass at once, and unread input is no error', async () => {

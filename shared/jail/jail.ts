@@ -11,6 +11,8 @@ export interface JailSpec {
   memoryBytes: number;
   /** The largest file that may be written. The default is the published 64 MiB. */
   fileBytes?: number;
+  /** Shows `app` read-only at `sealedFolder`, and lets nothing that a process writes be run. */
+  sealed?: boolean;
   /** How long all of its programs together may keep us waiting. */
   timeBudgetMs?: number;
   /**
@@ -23,9 +25,11 @@ export interface JailSpec {
 
 /** Where graded code runs. It has no network, and nothing of it outlives its scope or this process. */
 export interface Jail extends AsyncDisposable {
-  /** Opens a throwaway `/app`, `/tmp`, home and `/workspace`. With `keep`, later cells start from what this one wrote. */
-  openCell(options?: { keep?: boolean }): Cell;
+  /** Opens a throwaway `/app`, `/tmp`, home and `/workspace`. Later cells start from what it writes in those it keeps. */
+  openCell(options?: { keep?: readonly Layer[] }): Cell;
 }
+
+export type Layer = 'app' | 'tmp' | 'home';
 
 /** One set of writable folders, shared by the processes that are launched in it one after another. */
 export interface Cell extends AsyncDisposable {
@@ -33,7 +37,7 @@ export interface Cell extends AsyncDisposable {
   workspace: string;
   /** Copies a host folder's contents into `/workspace`. */
   fillWorkspace(folder: string): Promise<void>;
-  /** Makes a folder under `/workspace`, with its parents. False if a file or link is in the way. */
+  /** Makes a folder under `/workspace`, with its parents. False if something is in the way. */
   makeFolder(relativePath: string): boolean;
   /** Sets a process up. It starts with its first `ask` or `run`, so that setting up is never timed. */
   launch(command: Command, options?: { pausable?: boolean }): Promise<JailedProcess>;
@@ -78,6 +82,7 @@ export interface JailedProcess extends AsyncDisposable {
 }
 
 export const homeFolder = '/home/subject';
+export const sealedFolder = '/.target';
 export const outputLimitBytes = 64 * 2 ** 20;
 
 export function describeEnding(ending: Ending): string {

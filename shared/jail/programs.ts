@@ -8,7 +8,7 @@ const paths = new Map<string, string>();
 
 /** The real path of bubblewrap, or of one of the util-linux programs that set a jail up. */
 export function programPath(
-  name: 'bwrap' | 'nsenter' | 'setpriv' | 'unshare' | 'prlimit' | 'taskset' | 'setarch',
+  name: 'bwrap' | 'mount' | 'nsenter' | 'setpriv' | 'unshare' | 'prlimit' | 'taskset' | 'setarch',
 ): string {
   if (!paths.has(name)) {
     const path = which.sync(name, { nothrow: true });

@@ -5,6 +5,10 @@ const maxIntegerDigits = 200_000;
 /** Deeper than Python's own reader goes, and well inside our stack. */
 const maxDepth = 2000;
 
+/** About 500 MB of heap. An object takes as much as eight other values. */
+const maxValues = 16_000_000;
+const objectWeight = 8;
+
 const numberPattern = /-?(?:0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?/y;
 // eslint-disable-next-line no-control-regex -- raw control characters are illegal in a JSON string
 const stringStop = /["\\\x00-\x1f]/g;
@@ -27,11 +31,13 @@ export function readJson(text: string): Json {
 
 class Reader {
   private at = 0;
+  private values = 0;
 
   constructor(private readonly text: string) {}
 
   value(depth: number): Json {
     if (depth > maxDepth) this.fail(`at most ${maxDepth} levels of nesting`);
+    if (++this.values > maxValues) this.fail(`at most ${maxValues} values`);
     switch (this.peek()) {
       case '"':
         return this.string();
@@ -72,6 +78,7 @@ class Reader {
 
   private object(depth: number): JsonObject {
     const members: JsonObject = new Map();
+    this.values += objectWeight - 1;
     this.at += 1;
     if (this.take('}')) return members;
     do {

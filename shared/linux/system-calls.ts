@@ -127,13 +127,21 @@ export function processCpuTimeNs(pid: number): number {
   return Number(timespec[0]!) * 1e9 + Number(timespec[1]!);
 }
 
-/** Pins every thread of this process. Later threads and children inherit it. */
+/** Pins the calling thread. Later threads and children inherit it. */
+export function pinThisThread(cpus: readonly number[]): void {
+  check('sched_setaffinity', setAffinity(0, cpus));
+}
+
 export function pinProcess(cpus: readonly number[]): void {
+  pinThisThread(cpus);
+  // Another thread can only fail by having ended.
+  for (const thread of idsIn('/proc/self/task')) setAffinity(thread, cpus);
+}
+
+function setAffinity(thread: number, cpus: readonly number[]): number {
   const mask = new Uint8Array(8 * Math.ceil((Math.max(...cpus) + 1) / 64));
   for (const cpu of cpus) mask[cpu >> 3]! |= 1 << (cpu & 7);
-  check('sched_setaffinity', libc().setAffinity(0, mask.length, mask));
-  // Another thread can only fail by having ended.
-  for (const thread of idsIn('/proc/self/task')) libc().setAffinity(thread, mask.length, mask);
+  return libc().setAffinity(thread, mask.length, mask);
 }
 
 /** Has the kernel kill this process when its parent dies, even in the middle of a blocking call. */

@@ -35,7 +35,7 @@ export interface CallSession extends AsyncDisposable {
 
 export async function startSession(side: Side, options: SessionOptions = {}): Promise<CallSession> {
   const { argv, cwd, environment } = options.command ?? { argv: side.argv, cwd: '/app', environment: callEnvironment };
-  const cell = side.jail.openCell({ keep: options.keepFiles });
+  const cell = side.jail.openCell({ keep: options.keepFiles ? ['app', 'tmp', 'home'] : [] });
   const process = await cell.launch({ argv, cwd, environment: { ...environment, ...options.environment } }, options);
   let sent = 0;
   let leftover: Buffer = Buffer.alloc(0);

@@ -30,7 +30,7 @@ export function referenceFault({ probe, summary, channel, actual }: Mismatch): F
   const lastWords = channel === 'process' ? actual.trim().split('\n').at(-1) : '';
   return new Fault(
     'reference-failed',
-    `the task's reference ${summary} on ${probe}${lastWords ? ` (${lastWords})` : ''}`,
+    `the task's reference ${summary} on "${probe}"${lastWords ? ` (${lastWords})` : ''}`,
     {
       remedy: 'install what the reference needs on this host, or freeze the task again',
     },

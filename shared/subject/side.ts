@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { unpackArchive } from '../archive/index.ts';
-import { type Jail, type JailSpec, type Runtime, bareRuntime, hostRuntime, openJail } from '../jail/index.ts';
+import {
+  type Jail,
+  type JailSpec,
+  type Runtime,
+  bareRuntime,
+  hostRuntime,
+  openJail,
+  sealedFolder,
+} from '../jail/index.ts';
 import { scratchFolder } from '../scratch/index.ts';
 import type { StageContext } from '../stage/index.ts';
 import { type Task, languagesOf } from '../task/index.ts';
@@ -40,8 +48,8 @@ export async function openCandidate(
 ): Promise<Side> {
   const spec = await specOf(task, 'candidate', folder, context);
   if (task.targetLanguage === null) return openSide(spec, launcher);
-  const program = join('/app', builtProgram);
-  return openSide({ ...spec, runtime: await bareRuntime(spec, program, helpers) }, [program]);
+  const runtime = await bareRuntime(spec, join('/app', builtProgram), helpers);
+  return openSide({ ...spec, runtime, sealed: true }, [join(sealedFolder, builtProgram)]);
 }
 
 export async function openSimulatorSide(task: Task, context: SideContext): Promise<Side> {

@@ -23,7 +23,7 @@ export function functionalFailure(report: GateReport, mismatches: Mismatch[], re
   const { probe, summary } = mismatches[0]!;
   const extent = passed < total ? `${total - passed} of ${total} probes failed` : 'failed while timed';
   return {
-    ...{ schemaVersion: 1, outcome: 'functional-failure', reason: oneLine(`${extent}; on ${probe} it ${summary}`) },
+    ...{ schemaVersion: 1, outcome: 'functional-failure', reason: oneLine(`${extent}; on "${probe}" it ${summary}`) },
     ...{ ...untimed, requiredSpeedup, ...report, mismatches, performance: null },
   };
 }

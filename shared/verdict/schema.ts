@@ -64,8 +64,8 @@ export type WorkloadResult = z.infer<typeof workloadResultSchema>;
 
 const timingHostSchema = z.object({
   cpus: z.array(z.int()),
-  /** True on a host with one core, where the stopwatch cannot stay off the leased ones. */
-  sharedWithStopwatch: z.boolean(),
+  /** True on a host with one core, where the rest of the harness cannot stay off the leased one. */
+  shared: z.boolean(),
   cpuModel: z.string(),
   governor: z.string().nullable(),
   /** The share of the leased cores' time that the hypervisor took. */

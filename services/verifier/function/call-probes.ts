@@ -24,7 +24,8 @@ export function callGate(task: Task, suite: CallSuite): Gate {
   ): Promise<Scorecard> {
     const card = new Scorecard(suite);
     await using observer = await openObserver(task, suite.observesArguments, context);
-    await using session = await startSession(side);
+    // The side serves this pass alone, so it can write in place, where renaming a folder works as it did for the agent.
+    await using session = await startSession(side, { keepFiles: true });
     for (const probe of suite.probes) {
       try {
         card.mark(check(probe, (await observer.observe(session, probe.args)).reply));

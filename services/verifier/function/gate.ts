@@ -23,8 +23,10 @@ const proven = new WeakMap<Task, Gate>();
 export async function runProbes(task: Task, suite: Suite, candidate: string, stage: SideContext): Promise<ProbeReport> {
   const context = { ...stage, timeBudgetMs: task.verifierTimeoutMs };
   const gate = proven.get(task) ?? (await proveGate(task, suite, context));
-  await using side = await openCandidate(task, candidate, suite.helpers, context);
-  return await againIfKilled(() => gate.tryCandidate(side, context));
+  return againIfKilled(async () => {
+    await using side = await openCandidate(task, candidate, suite.helpers, context);
+    return await gate.tryCandidate(side, context);
+  });
 }
 
 export function untriedProbes(suite: Suite): ProbeReport {
@@ -33,9 +35,11 @@ export function untriedProbes(suite: Suite): ProbeReport {
 
 async function proveGate(task: Task, suite: Suite, context: SideContext): Promise<Gate> {
   const gate = suite.style === 'call' ? callGate(task, suite) : processGate(task, suite);
-  await using side = await openReference(task, context, suite.style === 'process' ? suite.referenceArgv : null);
-  const [mismatch] = (await againIfKilled(() => gate.tryReference(side, context))).mismatches;
-  if (mismatch) throw referenceFault(mismatch);
+  const { mismatches } = await againIfKilled(async () => {
+    await using side = await openReference(task, context, suite.style === 'process' ? suite.referenceArgv : null);
+    return await gate.tryReference(side, context);
+  });
+  if (mismatches[0]) throw referenceFault(mismatches[0]);
   proven.set(task, gate);
   return gate;
 }
