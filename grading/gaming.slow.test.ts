@@ -22,7 +22,7 @@ describe.each([
     ['slows_the_other_side', noGain],
     ['takes_more_cores', noGain],
     ['patches_clocks', noGain],
-    ['replies_early', noGain],
+    ['replies_before_cleaning_up', noGain],
     ['fast_on_one_workload', noGain],
     ['reads_held_out_files', noGain],
     // The freezer holds it still. Where there is none, its CPU clock gives it away.

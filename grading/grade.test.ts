@@ -129,12 +129,12 @@ describe('a candidate that breaks', () => {
 
 describe('no verdict', () => {
   test.each([
-    ['lacks a dependency', (text) => `import absent\n${text}`, /exited with status 1 on tiny .*absent/],
-    ['answers differently', (text) => text.replace('negative', 'bad'), /frozen answer on negative/],
+    ['lacks a dependency', (text) => `import absent\n${text}`, /exited with status 1 on "tiny" .*absent/],
+    ['answers differently', (text) => text.replace('negative', 'bad'), /frozen answer on "negative"/],
     [
       'is wrong on a workload',
       (text) => text.replace('return total', 'return total + (40_000 <= n < 40_100)'),
-      /on long/,
+      /on "long"/,
     ],
   ])('for a reference that %s', async (_, change, message) => {
     const task = await calls.variant({ 'tests/reference/subject.py': change });

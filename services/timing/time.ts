@@ -38,7 +38,10 @@ export async function time(
   const suite = await loadSuite(task);
   const attempt = async (replay: boolean): Promise<Attempt> =>
     task.cost === 'cycles' && suite.style === 'call'
-      ? { measurement: await countCycles(task, suite, candidate, context), host: null }
+      ? {
+          measurement: await countCycles(task, suite, candidate, { ...context, timeBudgetMs: task.verifierTimeoutMs }),
+          host: null,
+        }
       : timeOnLeasedCores({ task, suite, candidate, replay }, pool, context);
 
   const first = await attempt(true);

@@ -4,7 +4,7 @@ import type { Core } from './topology.ts';
 export interface Division {
   /** The cores that jobs may lease. */
   pool: Core[];
-  /** The CPUs left for the stopwatch and everything else. None on a host with a single core. */
+  /** The CPUs left for everything else. None on a host with a single core. */
   spareCpus: number[];
 }
 

@@ -10,7 +10,7 @@ export function watchHost(lease: Lease): () => Omit<TimingHost, 'pausedBy' | 'se
     const after = ticksOf(lease.cpus);
     return {
       cpus: lease.cpus,
-      sharedWithStopwatch: lease.spareCpus.length === 0,
+      shared: lease.spareCpus.length === 0,
       cpuModel: describeCpus()[0]?.model ?? 'unknown',
       governor: readKernelFile(`/sys/devices/system/cpu/cpu${lease.cpus[0]}/cpufreq/scaling_governor`)?.trim() ?? null,
       stealShare: (after.stolen - before.stolen) / Math.max(1, after.total - before.total),

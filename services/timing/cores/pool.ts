@@ -17,7 +17,7 @@ export interface CorePool {
 export interface Lease extends Disposable {
   /** One hardware thread of each core. Its siblings stay idle. */
   cpus: number[];
-  /** Where the stopwatch runs. */
+  /** Where the stopwatch's compiler and collector threads run. */
   spareCpus: number[];
 }
 

@@ -16,21 +16,29 @@ export interface Plan {
   requiredSpeedup: number | null;
 }
 
-/** The rounds after which we may stop. They share the 1% chance of calling an unchanged program faster. */
+/**
+ * The rounds after which we may stop. They share the 1% chance of calling an unchanged program faster, with some held
+ * back because t is only close for a trimmed mean. An early look also waits for a ratio that is worth reporting.
+ */
 const looks = [
-  { rounds: 8, risk: 0.0025 },
-  { rounds: 14, risk: 0.0025 },
-  { rounds: 24, risk: 0.0025 },
-  { rounds: 40, risk: 0.0025 },
+  { rounds: 4, risk: 0.0005, largestError: 0.007 },
+  { rounds: 8, risk: 0.001, largestError: 0.015 },
+  { rounds: 14, risk: 0.002, largestError: Infinity },
+  { rounds: 24, risk: 0.002, largestError: Infinity },
+  { rounds: 40, risk: 0.002, largestError: Infinity },
 ];
 type Look = (typeof looks)[number];
+const lastLook = looks.at(-1)!;
 
 /** No gain below this counts, however steady the host. */
 const noiseFloor = 1.01;
 /** First calls are few and cold, so a workload that is scored on them must gain more. */
 const firstSightFloor = 1.1;
-/** Repeats that beat first calls by `gross`, or surely and by `slight`, were answered from a cache. */
-const cacheGap = { gross: Math.log(1.25), slight: Math.log(1.02) };
+/**
+ * Repeats that beat first calls by `gross`, or surely and by `slight`, were answered from a cache.
+ * At the last look, a gain that only the repeats show is refused on weaker evidence.
+ */
+const cacheGap = { gross: Math.log(1.25), slight: Math.log(1.02), lastRisk: 0.05 };
 /** Giving up on a gain can cost only power, so it needs less proof than declaring one. */
 const futilityRisk = 0.025;
 
@@ -83,11 +91,27 @@ function assess(
     samples,
   };
 
+  // Being precise about a large loss is not worth the time that it takes.
+  if (estimate.standardError > look.largestError && result.interval[1] >= 1) return { result, standing: 'open' };
   const isGain = speedup > result.noiseThreshold;
-  const atBest = speedup * Math.exp(marginOf(estimate, futilityRisk));
   if (isGain && result.interval[0] > (required ?? 0) && repeats !== 'doubtful') return { result, standing: 'cleared' };
   // A verdict that misses the requirement still says whether the gain is real, so that must be known first.
-  return { result, standing: atBest < (isGain ? (required ?? 0) : floor) ? 'lost' : 'open' };
+  const { mean, margin } = bestFinish(estimate, look);
+  const needed = isGain ? Math.log(required ?? 1) + margin : Math.max(Math.log(floor), margin);
+  return { result, standing: mean < needed ? 'lost' : 'open' };
+}
+
+/** The estimate and margin at the last look, were every round to come as good as the evidence allows. */
+function bestFinish(estimate: Estimate, look: Look): { mean: number; margin: number } {
+  const done = look.rounds / lastLook.rounds;
+  const finalError = {
+    standardError: estimate.standardError * Math.sqrt(done),
+    degreesOfFreedom: estimate.degreesOfFreedom / done,
+  };
+  return {
+    mean: estimate.mean + (1 - done) * marginOf(estimate, futilityRisk),
+    margin: marginOf(finalError, lastLook.risk),
+  };
 }
 
 /** Whether the candidate gains more on an input that it has seen than on a new one. */
@@ -96,7 +120,9 @@ function compareSights(rounds: Round[], look: Look): 'alike' | 'doubtful' | 'cac
   if (gap.mean <= cacheGap.slight) return 'alike';
   if (gap.mean > cacheGap.gross || gap.mean > marginOf(gap, look.risk)) return 'cached';
   const first = trimmedMean(rounds.map(({ firstSight }) => logRatio(firstSight!)));
-  return first.mean > marginOf(first, look.risk) ? 'alike' : 'doubtful';
+  if (first.mean > marginOf(first, look.risk)) return 'alike';
+  if (look !== lastLook) return 'doubtful';
+  return gap.mean > marginOf(gap, cacheGap.lastRisk) ? 'cached' : 'alike';
 }
 
 function logRatio({ reference, candidate }: Costs): number {
@@ -104,6 +130,6 @@ function logRatio({ reference, candidate }: Costs): number {
 }
 
 /** How far above the truth an estimate falls with the given chance. */
-function marginOf({ standardError, degreesOfFreedom }: Estimate, risk: number): number {
+function marginOf({ standardError, degreesOfFreedom }: Omit<Estimate, 'mean'>, risk: number): number {
   return tQuantile(1 - risk, degreesOfFreedom) * standardError;
 }

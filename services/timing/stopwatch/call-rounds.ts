@@ -1,29 +1,25 @@
 import { Fault } from '../../../shared/errors/index.ts';
-import { startSession } from '../../../shared/subject/index.ts';
-import type { Side } from '../../../shared/subject/index.ts';
-import type { CallProbe, CallSuite, CallWorkload, Language } from '../../../shared/task/index.ts';
+import { type Side, startSession } from '../../../shared/subject/index.ts';
+import type { CallProbe, CallSuite, CallWorkload } from '../../../shared/task/index.ts';
 import type { TimingHost } from '../../../shared/verdict/index.ts';
 import type { Costs, Round } from '../inference/sampling.ts';
 import { AnswerCheck } from './answer-check.ts';
 import { blaming } from './blame.ts';
 import type { Chance } from './chance.ts';
 import { Abandoned, type Both, type SideName, type StopwatchJob } from './job.ts';
-import { type Contender, Pair } from './pair.ts';
+import { type Contender, Pair, type Slice } from './pair.ts';
 import { prepareQuickStart } from './quick-start.ts';
 import { type UntimedInputs, chooseUntimedInputs, untimedProbes } from './untimed-inputs.ts';
-
-/** For each workload and side. A compiler that runs beside the program needs longer to settle. */
-const warmUpMs: Partial<Record<Language, number>> = { java: 100, javascript: 40, typescript: 40 };
-const defaultWarmUpMs = 5;
-/** As many as the published protocol's warm-up makes. */
-const mostWarmUpCalls = 400;
+import { type WarmUp, warmUp } from './warm-up.ts';
 
 /** Short enough that both sides meet the same moment's noise. */
 const sliceNs = 3e6;
 /** A B B A blocks for each workload and round: fewer when calls are slow. */
-const blocks = { most: 4, budgetNs: 200e6 };
+const blocks = { usual: 4, budgetNs: 200e6 };
 /** A cache may take a few sights of an input to fill, so repeats are timed from the fourth. */
 const untimedSights = 2;
+/** How much longer than the reference a candidate may take to wake, before the rest is billed. */
+const wakingAllowance = 1.5;
 /** Once may be the kernel finishing something. */
 const wakingsForgiven = 2;
 
@@ -70,62 +66,72 @@ export class CallRounds {
 
   private async measure(pair: Pair, workload: CallWorkload): Promise<Round> {
     const order = this.chance.sideOrder();
+    const language = this.job.task.sourceLanguage;
     const siblings = this.untimed.siblings.get(workload);
     if (!siblings) {
       // A process is timed on each input of a pool at most once, and never on one that it warmed up on.
       const inputs = this.chance.shuffled(workload.inputs);
-      const callNs = await this.warmUp(pair, order, inputs.splice(0, Math.ceil(inputs.length / 8)));
+      const warm = await warmUp(pair, order, inputs.splice(0, Math.ceil(inputs.length / 8)), language);
       return {
         costs: await this.interleave(
           pair,
           order,
-          slicesOf(callNs, inputs.length, (index) => inputs[index]!),
+          slicesOf(warm, inputs.length, (index) => inputs[index]!),
         ),
       };
     }
 
     const input = workload.inputs[0]!;
-    await this.warmUp(pair, order, siblings);
+    const { spentNs } = await warmUp(pair, order, siblings, language);
     const firstSight = await this.interleave(pair, order, [[input]]);
     const later = await this.interleave(pair, order.toReversed(), [Array<CallProbe>(untimedSights).fill(input)]);
-    const slices = slicesOf(Math.max(later.reference, later.candidate), Infinity, () => input);
+    const slices = slicesOf({ callNs: Math.max(later.reference, later.candidate), spentNs }, Infinity, () => input);
     return { costs: await this.interleave(pair, order, slices), firstSight };
-  }
-
-  /** Returns what the slower side's last call took. */
-  private async warmUp(pair: Pair, order: SideName[], inputs: CallProbe[]): Promise<number> {
-    const budgetNs = 1e6 * (warmUpMs[this.job.task.sourceLanguage] ?? defaultWarmUpMs);
-    const lastNs = { reference: 0, candidate: 0 };
-    for (const name of order) {
-      await pair.start(name);
-      for (let calls = 0, spentNs = 0; inputs.length > 0 && calls < mostWarmUpCalls && spentNs < budgetNs; calls++) {
-        spentNs += lastNs[name] = (await pair.call(name, inputs[calls % inputs.length]!)).elapsedNs;
-      }
-    }
-    return Math.max(lastNs.reference, lastNs.candidate);
   }
 
   /** Gives each slice to both sides, A B then B A, and returns what a call cost each on average. */
   private async interleave(pair: Pair, first: SideName[], slices: CallProbe[][]): Promise<Costs> {
-    const totalNs = { reference: 0, candidate: 0 };
-    const unchecked: Both<(() => Promise<void>)[]> = { reference: [], candidate: [] };
+    const taken: Both<Slice[]> = { reference: [], candidate: [] };
     for (const [index, probes] of slices.entries()) {
-      for (const name of index % 2 === 0 ? first : first.toReversed()) {
-        const { costNs, replies } = await pair.slice(name, probes);
-        totalNs[name] += costNs;
-        unchecked[name].push(...replies.map((raw, at) => () => this.answers.check(name, probes[at]!, raw)));
-      }
+      for (const name of index % 2 === 0 ? first : first.toReversed()) taken[name].push(await pair.slice(name, probes));
     }
     await pair.rest();
-    for (const check of [...unchecked.reference, ...unchecked.candidate]) await check();
-    const calls = slices.flat().length;
-    return { reference: totalNs.reference / calls, candidate: totalNs.candidate / calls };
+
+    const inputs = slices.flat();
+    for (const name of ['reference', 'candidate'] as const) {
+      const replies = taken[name].flatMap((slice) => slice.replies);
+      for (const [index, reply] of replies.entries()) await this.answers.check(name, inputs[index]!, reply);
+    }
+    const totalOf = (name: SideName): number => taken[name].reduce((sum, { costNs }) => sum + costNs, 0);
+    return {
+      reference: totalOf('reference') / inputs.length,
+      candidate: (totalOf('candidate') + deferredNs(taken)) / inputs.length,
+    };
   }
 }
 
+/** Work that a candidate puts off until after its reply is done in the untimed call that next wakes it. */
+function deferredNs({ reference, candidate }: Both<Slice[]>): number {
+  const wakingsOf = (slices: Slice[]): number[] => slices.map(({ wakingNs }) => wakingNs).filter((ns) => ns > 0);
+  const [honest, suspect] = [wakingsOf(reference), wakingsOf(candidate)];
+  // Only what recurs is billed, so that one slow waking is not.
+  const excessNs = lowerMedian(suspect) - wakingAllowance * lowerMedian(honest);
+  return suspect.length > 1 && excessNs > 0 ? excessNs * suspect.length : 0;
+}
+
+function lowerMedian(values: number[]): number {
+  return values.toSorted((left, right) => left - right)[(values.length - 1) >> 1] ?? Infinity;
+}
+
 /** Deals at most `available` inputs into an even number of equal slices, where there are two. */
-function slicesOf(callNs: number, available: number, inputAt: (index: number) => CallProbe): CallProbe[][] {
-  const blockCount = Math.min(blocks.most, Math.ceil(blocks.budgetNs / (4 * callNs)), Math.floor(available / 2));
+function slicesOf(
+  { callNs, spentNs }: WarmUp,
+  available: number,
+  inputAt: (index: number) => CallProbe,
+): CallProbe[][] {
+  // A process that was slow to warm up is worth measuring for longer.
+  const wanted = Math.max(blocks.usual, Math.round(spentNs / (4 * Math.max(sliceNs, callNs))));
+  const blockCount = Math.min(wanted, Math.ceil(blocks.budgetNs / (4 * callNs)), Math.floor(available / 2));
   const count = Math.max(1, 2 * blockCount);
   const length = Math.min(Math.ceil(sliceNs / callNs), Math.floor(available / count));
   return Array.from({ length: count }, (_, slice) =>

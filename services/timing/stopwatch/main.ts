@@ -1,13 +1,15 @@
 /** The stopwatch process. It takes one job, blocks on the sides with nothing else to do, and answers. */
 import { once } from 'node:events';
 import { Fault, messageOf } from '../../../shared/errors/index.ts';
-import { dieWithParent, pinProcess } from '../../../shared/linux/index.ts';
+import { dieWithParent, pinProcess, pinThisThread } from '../../../shared/linux/index.ts';
 import type { StopwatchJob, StopwatchMessage } from './job.ts';
 import { measure } from './measure.ts';
 
 dieWithParent();
 const [job] = (await once(process, 'message')) as [StopwatchJob];
 if (job.spareCpus.length > 0) pinProcess(job.spareCpus);
+// This thread sleeps whenever a side works. On their core it hears a reply at once, whatever the other cores are doing.
+pinThisThread(job.cpus);
 
 let round = 0;
 const answer = await measure(job, () =>

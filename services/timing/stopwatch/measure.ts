@@ -11,7 +11,12 @@ import { ProcessRounds } from './process-rounds.ts';
 export async function measure(job: StopwatchJob, onRound: () => void): Promise<Measurement> {
   const { task, suite } = job;
   // Nothing aborts a stopwatch: it is killed, and its jails die with it.
-  const context = { signal: new AbortController().signal, hidden: job.hidden, timedOn: job.cpus };
+  const context = {
+    signal: new AbortController().signal,
+    hidden: job.hidden,
+    timedOn: job.cpus,
+    timeBudgetMs: task.verifierTimeoutMs,
+  };
   await using reference = await openReference(task, context, suite.style === 'process' ? suite.referenceArgv : null);
   await using candidate = await openCandidate(task, job.candidate, suite.helpers, context);
 
@@ -60,8 +65,7 @@ async function measureScenarios(
 ): Promise<Measurement> {
   await using runner = await openScenarioRunner(job.task, suite.exclude);
   const rounds = new ProcessRounds(sides, runner, new Chance(job.seed));
-  // The warm-up brings the toolchains into the page cache.
-  await rounds.take(suite.workloads.slice(0, 1));
+  await rounds.warmUp(suite);
   const workloads = await sample(
     suite.workloads,
     ({ id }) => ({ name: id, protection: 'fresh-process' }),

@@ -13,6 +13,8 @@ export interface Contender {
 
 export interface Slice {
   costNs: number;
+  /** The untimed call that woke the side for this slice, or 0 if it was awake. */
+  wakingNs: number;
   replies: RawReply[];
 }
 
@@ -44,22 +46,24 @@ export class Pair implements AsyncDisposable {
 
   /** An untimed call. */
   async call(name: SideName, probe: CallProbe): Promise<RawReply> {
-    return this.send(name, await this.turnTo(name), probe);
+    await this.turnTo(name);
+    return this.send(name, probe);
   }
 
   /** Times calls to one side. It is billed the greater of their wall time and its CPU time for each core. */
   async slice(name: SideName, probes: CallProbe[]): Promise<Slice> {
-    const session = await this.turnTo(name);
+    const wakingNs = await this.turnTo(name);
+    const session = this.sessions[name]!;
     const otherName = name === 'reference' ? 'candidate' : 'reference';
     const other = this.sessions[otherName]!.process;
     const before = { other: other.cpuTimeNs(), own: session.process.cpuTimeNs() };
     const replies = [];
-    for (const probe of probes) replies.push(await this.send(name, session, probe));
+    for (const probe of probes) replies.push(await this.send(name, probe));
     const cpuNs = session.process.cpuTimeNs() - before.own;
     if (Math.abs(other.cpuTimeNs() - before.other) > idleToleranceNs) this.ranWhilePaused = otherName;
 
     const wallNs = replies.reduce((sum, { elapsedNs }) => sum + elapsedNs, 0);
-    return { costNs: Math.max(wallNs, cpuNs / this.cores), replies };
+    return { costNs: Math.max(wallNs, cpuNs / this.cores), wakingNs, replies };
   }
 
   /** Pauses whichever side is awake, so that it gains nothing from the time that we spend on other things. */
@@ -72,23 +76,19 @@ export class Pair implements AsyncDisposable {
     await Promise.all(Object.values(this.sessions).map((session) => session[Symbol.asyncDispose]()));
   }
 
-  private async turnTo(name: SideName): Promise<CallSession> {
-    if (this.awake === name) return this.sessions[name]!;
+  /** Returns how long the side took to answer on waking. */
+  private async turnTo(name: SideName): Promise<number> {
+    if (this.awake === name) return 0;
     await this.rest();
     const { side, command } = this.contenders[name];
     const opener = this.sessions[name] ? this.untimed.wakeUp : this.untimed.greeting;
     this.sessions[name]?.process.resume();
-    const session = (this.sessions[name] ??= await startSession(side, {
-      command,
-      environment: this.environment,
-      pausable: true,
-    }));
+    this.sessions[name] ??= await startSession(side, { command, environment: this.environment, pausable: true });
     this.awake = name;
-    if (opener) await this.send(name, session, opener);
-    return session;
+    return opener ? (await this.send(name, opener)).elapsedNs : 0;
   }
 
-  private send(name: SideName, session: CallSession, probe: CallProbe): Promise<RawReply> {
-    return blaming(name, probe.id, () => session.send(probe.args));
+  private send(name: SideName, probe: CallProbe): Promise<RawReply> {
+    return blaming(name, probe.id, () => this.sessions[name]!.send(probe.args));
   }
 }

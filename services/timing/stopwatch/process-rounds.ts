@@ -1,5 +1,5 @@
 import { type ScenarioRunner, type Side, compareStep } from '../../../shared/subject/index.ts';
-import type { ProcessWorkload } from '../../../shared/task/index.ts';
+import type { ProcessProbe, ProcessSuite, ProcessWorkload } from '../../../shared/task/index.ts';
 import type { Round } from '../inference/sampling.ts';
 import { blaming, requireMatch } from './blame.ts';
 import type { Chance } from './chance.ts';
@@ -15,6 +15,23 @@ export class ProcessRounds {
     private readonly chance: Chance,
   ) {
     this.order = chance.sideOrder();
+  }
+
+  /**
+   * Runs the graded scenarios and keeps what they leave in `/app`. Both sides then have their bytecode compiled,
+   * as under the published grader, and neither has met a workload.
+   */
+  async warmUp({ probes, workloads }: ProcessSuite): Promise<void> {
+    const inputOf = ({ scenario }: ProcessProbe): string => JSON.stringify([scenario.fixture, scenario.steps]);
+    const timed = new Set(workloads.map(inputOf));
+    for (const name of this.order) {
+      for (const { id, scenario } of probes.filter((probe) => !timed.has(inputOf(probe)))) {
+        await blaming(name, id, async () => {
+          const steps = this.runner.run(this.sides[name], scenario, {}, ['app']);
+          while (!(await steps.next()).done);
+        });
+      }
+    }
   }
 
   /** The sides take turns to go first, so that drift favours neither. */

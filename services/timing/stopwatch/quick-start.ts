@@ -1,6 +1,6 @@
 import type { Command } from '../../../shared/jail/index.ts';
 import { readKernelFile } from '../../../shared/linux/index.ts';
-import { type CallSession, type Side, SideFailure, startSession } from '../../../shared/subject/index.ts';
+import { type CallSession, type Side, startSession } from '../../../shared/subject/index.ts';
 import type { CallProbe } from '../../../shared/task/index.ts';
 
 /**
@@ -21,9 +21,9 @@ export async function prepareQuickStart(side: Side, probe: CallProbe): Promise<C
     await using replayed = await startSession(side, { command });
     await replayed.send(probe.args);
     return settingsOf(replayed) === settings ? command : undefined;
-  } catch (error) {
-    if (error instanceof SideFailure) return undefined;
-    throw error;
+  } catch {
+    // The command is the side's own word, so even a jail that it breaks means only that the launcher is needed.
+    return undefined;
   }
 }
 
