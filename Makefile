@@ -1,4 +1,4 @@
-.PHONY: build setup demo test test-slow lint format tasks bench
+.PHONY: build setup demo test test-slow lint format tasks bench bench-unchanged
 
 FRONTIER := node dist/cli/main.js
 
@@ -33,3 +33,11 @@ format: node_modules/.package-lock.json
 # Freezes the starter tasks again.
 tasks: setup
 	node dist/authoring/main.js
+
+# Our timing beside the published protocol's. It needs Python, a JDK, a C++ compiler and an idle host.
+bench: setup
+	node dist/bench/main.js
+
+# The error rate, over 1,000 verdicts.
+bench-unchanged: setup
+	node dist/bench/main.js unchanged

@@ -1,0 +1,23 @@
+export function printTable(title: string, head: string[], rows: (string | number)[][]): void {
+  const lines = [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`);
+}
+
+export function mean(values: number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export function geometricMean(values: number[]): number {
+  return Math.exp(mean(values.map(Math.log)));
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((left, right) => left - right)[values.length >> 1]!;
+}
+
+/** Runs a measurement several times, never two at once. */
+export async function repeat<T>(count: number, measure: (index: number) => Promise<T>): Promise<T[]> {
+  const results = [];
+  for (let index = 0; index < count; index++) results.push(await measure(index));
+  return results;
+}
