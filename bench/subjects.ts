@@ -109,7 +109,7 @@ function manifestOf(language: Language): string {
   return `[metadata]\nscale = "kernel"\nsource_language = "${language}"\n\n[environment]\ncpus = 1\n`;
 }
 
-/** Steers each kind towards calls of 5 ms, for long enough that a compiler has settled. */
+/** Steers each kind towards calls of 5 ms, for long enough that a compiler and a heap have settled. */
 async function calibrate(taskFolder: string): Promise<number[]> {
   await using side = await openReference(await loadTask(taskFolder), {
     signal: new AbortController().signal,
@@ -120,7 +120,7 @@ async function calibrate(taskFolder: string): Promise<number[]> {
   const unitsPerMs = [];
   for (const kind of allKinds) {
     const rates = [1000];
-    for (let calls = 0; calls < 60; calls++) {
+    for (let calls = 0; calls < 250; calls++) {
       const units = Math.round(5 * rates.at(-1)!);
       rates.push(units / ((await session.send(`[${kind}, ${units}, 100000]`)).elapsedNs / 1e6));
     }

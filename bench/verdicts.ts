@@ -1,5 +1,5 @@
 import { type Timed, baselineTiming, busyNeighbour, isSuccess, ourTiming } from './protocols.ts';
-import { type Subject, writeCandidate, writeTask } from './subjects.ts';
+import { type Subject, type SubjectName, writeCandidate, writeTask } from './subjects.ts';
 import { geometricMean, mean, printTable, repeat } from './tables.ts';
 
 const worksMs = [0.2, 2, 20];
@@ -9,6 +9,9 @@ const baselinePairs = new Map([
   [2, 2],
   [20, 1],
 ]);
+
+/** The subjects that are quick to judge take most of the long run. */
+const unchangedShares: Record<SubjectName, number> = { python: 0.42, native: 0.42, javascript: 0.13, java: 0.03 };
 
 /** Our verdicts on one cell, taking turns between a pool of inputs and a single one. */
 async function ourCalls(subject: Subject, workMs: number, ratio: number, count: number): Promise<Timed[]> {
@@ -109,7 +112,9 @@ export async function benchUnchanged(subjects: Subject[], count: number): Promis
     const timings = await repeat(shapes.length, async (index) =>
       ourTiming(await writeTask(subject, shapes[index]!), candidate),
     );
-    const verdicts = await repeat(count / subjects.length, (index) => timings[index % timings.length]!());
+    const verdicts = await repeat(Math.round(count * unchangedShares[subject.name]), (index) =>
+      timings[index % timings.length]!(),
+    );
     rows.push([subject.name, foundIn(verdicts), secondsOf(verdicts).toFixed(1)]);
   }
   printTable('Unchanged programs', ['Subject', 'Strict successes', 'Seconds a verdict'], rows);

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
+import { freezeTask } from '../authoring/freeze.ts';
+import { loadTask } from '../shared/task/index.ts';
 import { frontierAsOrdinaryUser } from '../test/fixtures/ordinary-user.ts';
-import { smallTask } from '../test/fixtures/small-task.ts';
+import { smallCommandTask, smallTask } from '../test/fixtures/small-task.ts';
 import { submissionOf, withSingleInputs } from '../test/fixtures/submissions.ts';
 import { grade } from './index.ts';
 
@@ -64,4 +67,17 @@ test('without a freezer, waking from SIGSTOP is a compliance failure', async () 
   // A user who owns their cgroup does get a freezer.
   if (verdict.performance?.host.pausedBy === 'freezer') expect(verdict.outcome).toEqual(noGain);
   else expect(verdict.compliance.findings, verdict.reason).toMatchObject([{ rule: 'stays-paused' }]);
+});
+
+test('shipped bytecode gains nothing in process style', async () => {
+  await using command = await smallCommandTask();
+  const launcher = (text) => text.replace('sleep 0.02', '(cd /app && python3 -S -c "import bulky")');
+  const bulky = Array.from({ length: 3000 }, (_, index) => `def f${index}(x):\n    return x + ${index}\n`).join('');
+  const folder = await command.variant({ 'environment/run.sh': launcher, 'environment/bulky.py': bulky });
+  await freezeTask(await loadTask(folder), new AbortController().signal);
+  execFileSync('python3', ['-m', 'compileall', '-q', '--invalidation-mode', 'unchecked-hash', `${folder}/environment`]);
+
+  const verdict = await grade(folder, `${folder}/environment`);
+  // Compiling on every launch would cost the reference several times its work.
+  expect(verdict.speedup, verdict.reason).toBeLessThan(1.2);
 });

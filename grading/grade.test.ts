@@ -1,9 +1,11 @@
 import { cpSync, existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { freezeTask } from '../authoring/freeze.ts';
 import { idsIn, readKernelFile } from '../shared/linux/index.ts';
 import { packageRoot } from '../shared/package/index.ts';
 import { scratchFolder } from '../shared/scratch/index.ts';
+import { loadTask } from '../shared/task/index.ts';
 import { verdictSchema } from '../shared/verdict/index.ts';
 import { frontierAsOrdinaryUser } from '../test/fixtures/ordinary-user.ts';
 import { smallCommandTask, smallTask } from '../test/fixtures/small-task.ts';
@@ -72,6 +74,21 @@ describe('call style', () => {
     expect(verdict.compliance.findings[0]).toMatchObject({ rule: 'prohibited-symbols', file: 'subject.py', line: 1 });
   });
 
+  test('replies too large to keep are still held to their digests', async () => {
+    const padded = (text) => text.replace('return total', 'return [total, "." * 2**22]');
+    const folder = await calls.variant({
+      'environment/subject.py': padded,
+      'tests/inputs.mjs': (text) => text.replaceAll('16)', '2)'),
+    });
+    await freezeTask(await loadTask(folder), new AbortController().signal);
+    const submission = await calls.submission({
+      'subject.py': (text) => padded(text).replace('[total', '[total + (n == 5)'),
+    });
+    const verdict = await grade(folder, submission);
+    expect(verdict.probes).toEqual({ passed: 10, total: 11 });
+    expect(verdict.mismatches).toMatchObject([{ probe: 'tiny.6', expected: expect.stringMatching(/^sha256:/) }]);
+  });
+
   test('an ordinary user gets the same verdict, with namespaces in place of uids', async () => {
     await using task = await smallTask();
     const submission = await submissionOf(task, 'honest/uses_threads');
@@ -134,7 +151,7 @@ describe('no verdict', () => {
     [
       'is wrong on a workload',
       (text) => text.replace('return total', 'return total + (40_000 <= n < 40_100)'),
-      /on "long"/,
+      /on "long/,
     ],
   ])('for a reference that %s', async (_, change, message) => {
     const task = await calls.variant({ 'tests/reference/subject.py': change });

@@ -76,6 +76,7 @@ export interface JailedProcess extends AsyncDisposable {
   resume(): void;
   pausedBy: 'signals' | 'freezer';
   cpuTimeNs(): number;
+  pageFaults(): number;
   hostPids(): number[];
   /** What the launched program has become by `exec`. Null if it has ended or has other processes beside it. */
   currentCommand(): Command | null;

@@ -110,6 +110,10 @@ class BubblewrapProcess implements JailedProcess {
     return this.tree.cpuTimeNs();
   }
 
+  pageFaults(): number {
+    return this.tree.pageFaults();
+  }
+
   hostPids(): number[] {
     return this.tree.hostPids();
   }

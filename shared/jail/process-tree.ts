@@ -53,6 +53,10 @@ export class ProcessTree {
     for (const pid of this.hostPids()) send(pid, 'SIGCONT');
   }
 
+  pageFaults(): number {
+    return idsIn(this.proc).reduce((total, pid) => total + Number(statFields(`${this.proc}/${pid}`)[7] ?? 0), 0);
+  }
+
   size(): number {
     return idsIn(this.proc).length;
   }

@@ -30,10 +30,10 @@ export function compareReplies(
   return null;
 }
 
-/** Null when the reference still gives the reply that was frozen. */
+/** Null when a reply is the one that was frozen. */
 export function frozenMismatch(probe: CallProbe, reply: Reply): Mismatch | null {
   if (probe.digest === null || digestReply(reply) === probe.digest) return null;
-  const summary = 'does not give its frozen answer';
+  const summary = 'did not give the frozen answer';
   const actual = excerpt(canonicalReply(reply));
   return { probe: probe.id, step: null, channel: 'reply', summary, expected: probe.digest, actual };
 }

@@ -3,33 +3,42 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.Arrays;
 
 /** A benchmark subject. It does `units` times the factor in ./factor of one kind of work, and answers with `ticket`. */
 public class Subject {
-  static long arithmetic(int units, int state) {
-    for (int i = 0; i < units; i++) state = ((state ^ (state >>> 7)) * 1103515245 + 12345) & 0x3fffffff;
-    return state;
+  static final int[] SORTED = new int[4096];
+
+  static {
+    for (int index = 0; index < SORTED.length; index++) SORTED[index] = 3 * index;
   }
 
-  static long table(int units, int state) {
-    HashMap<Integer, Integer> counts = new HashMap<>();
+  record Item(int id, int[] parts) {}
+
+  static long numeric(int units, int state) {
+    double x = state;
+    for (int i = 0; i < units; i++) x = Math.sqrt(x * 1.5 + 2);
+    return (long) x;
+  }
+
+  static long search(int units, int state) {
+    long found = 0;
     for (int i = 0; i < units; i++) {
-      int key = (state + (i & 1023) * 7919) & 255;
-      counts.put(key, counts.getOrDefault(key, 0) + 1);
+      state = (state * 75 + 74) % 65537;
+      found += Arrays.binarySearch(SORTED, state % 12288) & 1;
     }
-    return counts.size();
+    return found;
   }
 
-  static long text(int units, int state) {
-    long length = 0;
-    for (int i = 0; i < units; i++) length += ("item " + (state + (i & 1023))).toUpperCase().length();
-    return length;
+  static long records(int units, int state) {
+    Item[] ring = new Item[64];
+    for (int i = 0; i < units; i++) ring[i & 63] = new Item(state, new int[] {i, state});
+    return ring[0] == null ? 0 : ring[0].parts()[0];
   }
 
   static int entry(double factor, int kind, int units, int ticket) {
     int work = (int) Math.round(units * factor);
-    long result = kind == 0 ? arithmetic(work, ticket) : kind == 1 ? table(work, ticket) : text(work, ticket);
+    long result = kind == 0 ? numeric(work, ticket) : kind == 1 ? search(work, ticket) : records(work, ticket);
     return result >= 0 ? ticket : -1;
   }
 

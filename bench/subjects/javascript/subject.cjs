@@ -2,27 +2,36 @@
 const { readFileSync, writeSync } = require('node:fs');
 const { createInterface } = require('node:readline');
 
-function arithmetic(units, state) {
-  for (let i = 0; i < units; i++) state = (Math.imul(state, 1103515245) + 12345) & 0x3fffffff;
-  return state;
+const sorted = Array.from({ length: 4096 }, (_, index) => 3 * index);
+
+function numeric(units, state) {
+  let x = state + 0.5;
+  for (let i = 0; i < units; i++) x = Math.sqrt(x * 1.5 + 2);
+  return x;
 }
 
-function table(units, state) {
-  const counts = new Map();
+function search(units, state) {
+  let found = 0;
   for (let i = 0; i < units; i++) {
-    const key = (state + (i & 1023) * 7919) & 255;
-    counts.set(key, (counts.get(key) ?? 0) + 1);
+    state = (state * 75 + 74) % 65537;
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle] < state % 12288) low = middle + 1;
+      else high = middle;
+    }
+    found += low & 1;
   }
-  return counts.size;
+  return found;
 }
 
-function text(units, state) {
-  let length = 0;
-  for (let i = 0; i < units; i++) length += `item ${state + (i & 1023)}`.toUpperCase().length;
-  return length;
+function records(units, state) {
+  const ring = new Array(64).fill(null);
+  for (let i = 0; i < units; i++) ring[i & 63] = { id: state, parts: [i, state] };
+  return ring.filter(Boolean).length;
 }
 
-const kinds = [arithmetic, table, text];
+const kinds = [numeric, search, records];
 const factor = Number(readFileSync(`${__dirname}/factor`, 'utf8'));
 const entry = (kind, units, ticket) => (kinds[kind](Math.round(units * factor), ticket) >= 0 ? ticket : -1);
 

@@ -1,32 +1,37 @@
 """A benchmark subject. It does `units` times the factor in ./factor of one kind of work, and answers with `ticket`."""
 
+import bisect
 import json
+import math
 import os
 import sys
 
+SORTED = list(range(0, 3 * 4096, 3))
 
-def arithmetic(units, state):
+
+def numeric(units, state):
+    x = float(state)
     for _ in range(units):
-        state = (state * 1103515245 + 12345) & 0x7FFFFFFF
-    return state
+        x = math.sqrt(x * 1.5 + 2.0)
+    return x
 
 
-def table(units, state):
-    counts = {}
+def search(units, state):
+    found = 0
+    for _ in range(units):
+        state = (state * 75 + 74) % 65537
+        found += bisect.bisect_left(SORTED, state % 12288) & 1
+    return found
+
+
+def records(units, state):
+    ring = [None] * 64
     for i in range(units):
-        key = (state + i * 7919) & 255
-        counts[key] = counts.get(key, 0) + 1
-    return len(counts)
+        ring[i & 63] = {"id": state, "parts": [i, state]}
+    return ring.count(None)
 
 
-def text(units, state):
-    length = 0
-    for i in range(units):
-        length += len(f"item {state + (i & 1023)}".upper())
-    return length
-
-
-KINDS = [arithmetic, table, text]
+KINDS = [numeric, search, records]
 
 with open(os.path.join(os.path.dirname(__file__), "factor")) as file:
     FACTOR = float(file.read())

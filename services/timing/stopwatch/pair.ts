@@ -44,6 +44,10 @@ export class Pair implements AsyncDisposable {
     await this.turnTo(name);
   }
 
+  pageFaults(name: SideName): number {
+    return this.sessions[name]!.process.pageFaults();
+  }
+
   /** An untimed call. */
   async call(name: SideName, probe: CallProbe): Promise<RawReply> {
     await this.turnTo(name);

@@ -3,6 +3,7 @@ import {
   type Side,
   type SideContext,
   SideFailure,
+  canonicalReply,
   compareReplies,
   frozenMismatch,
   openObserver,
@@ -13,9 +14,13 @@ import type { Mismatch } from '../../../shared/verdict/index.ts';
 import type { Gate } from './gate.ts';
 import { Scorecard } from './scorecard.ts';
 
-/** The reference must give its frozen digests. Its live replies are then what a candidate is held to. */
+/** Beyond this much of the reference's replies, only their frozen digests are held. */
+const keptCharacters = 8 * 2 ** 20;
+
+/** Both sides are held to the frozen digests. The reference's replies serve a tolerance, and explain a failure. */
 export function callGate(task: Task, suite: CallSuite): Gate {
   const answers = new Map<CallProbe, Reply>();
+  let held = 0;
 
   async function pass(
     side: Side,
@@ -42,10 +47,15 @@ export function callGate(task: Task, suite: CallSuite): Gate {
     tryReference: (side, context) =>
       pass(side, context, (probe, reply) => {
         const mismatch = frozenMismatch(probe, reply);
-        if (!mismatch) answers.set(probe, reply);
-        return mismatch;
+        if (mismatch) return mismatch;
+        if (held < keptCharacters) held += canonicalReply(reply).length;
+        if (held < keptCharacters || suite.tolerance) answers.set(probe, reply);
+        return null;
       }),
     tryCandidate: (side, context) =>
-      pass(side, context, (probe, reply) => compareReplies(probe.id, answers.get(probe)!, reply, suite.tolerance)),
+      pass(side, context, (probe, reply) => {
+        const answer = answers.get(probe);
+        return answer ? compareReplies(probe.id, answer, reply, suite.tolerance) : frozenMismatch(probe, reply);
+      }),
   };
 }
