@@ -108,13 +108,22 @@ test('an agent that runs out of time is stopped with all its children, and what 
 test.each([
   ['--run-timeout', 'run-timeout'],
   ['--lifetime', 'sandbox-expired'],
-])('%s gives a fault and no score, and --dead-after then skips the model', async (flag, code) => {
+])('%s gives a fault with the work so far and no score, and --dead-after then skips the model', async (flag, code) => {
   const { frontier } = await workplace();
-  const limits = [flag, '0.5', '--repeat', '2', '--concurrency', '1', '--dead-after', '1'];
-  const result = await frontier(['run', task.folder, ...commandAgent('sleep 7002'), ...limits, ...json]);
+  const limits = [flag, '2', '--repeat', '2', '--concurrency', '1', '--dead-after', '1'];
+  const result = await frontier([
+    'run',
+    task.folder,
+    ...commandAgent('echo half | tee done; sleep 7002'),
+    ...limits,
+    ...json,
+  ]);
 
   const trials = trialsOf(result);
   expect(trials.map(({ fault }) => fault.code)).toEqual([code, 'skipped-dead-model']);
+  for (const file of ['artifacts/app/done', 'agent/command.txt']) {
+    expect(await readFile(join(trials[0].folder, file), 'utf8')).toBe('half\n');
+  }
   expect(existsSync(join(trials[0].folder, 'verifier'))).toBe(false);
   expect(result.status).toBe(1);
   expect(processesRunning('sleep', '7002')).toEqual([]);

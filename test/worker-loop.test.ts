@@ -159,3 +159,10 @@ test('a lease has one holder at a time, and passes on when it is given up', asyn
 
   expect(events.map((event) => event.slice(2))).toEqual(['begins', 'ends', 'begins', 'ends']);
 });
+
+test('a turn that starts over has the whole run timeout again', async () => {
+  await queue(queued(trialState({ workedMs: 30_000 }), 'verify', 'main'));
+  await startWorker(async () => ({ sandbox: null }));
+
+  expect((await logged('finished')).state.workedMs).toBe(0);
+});

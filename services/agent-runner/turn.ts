@@ -1,5 +1,5 @@
 import type { AgentEnding, TrialSandbox } from '../../shared/contracts/index.ts';
-import type { Sandbox, SandboxCommand } from '../../shared/sandbox/index.ts';
+import { type Sandbox, type SandboxCommand, agentCommand } from '../../shared/sandbox/index.ts';
 
 /** What the trial's log knows of the turn. */
 export type TurnRecord = Pick<TrialSandbox, 'agentStartedAt' | 'agentTimedOut'>;
@@ -11,9 +11,6 @@ export interface Turn {
   record: TurnRecord;
   remember(record: TurnRecord): Promise<void>;
 }
-
-/** The agent's name among a sandbox's commands. */
-export const agentCommand = 'agent';
 
 /** A timer set for longer than this fires at once. */
 const longestTimerMs = 2 ** 31 - 1;

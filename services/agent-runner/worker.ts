@@ -6,21 +6,22 @@ import {
   type ServiceContext,
   Slots,
   type TaskCache,
+  faultOf,
   hostCapabilities,
   openTaskCache,
   runWorker,
 } from '../../shared/bus/index.ts';
-import type { AgentEnding, StageResult, TrialState } from '../../shared/contracts/index.ts';
-import { Fault } from '../../shared/errors/index.ts';
-import type { Sandbox, SandboxCommand } from '../../shared/sandbox/index.ts';
+import { type AgentEnding, type StageResult, type TrialState, cutShort } from '../../shared/contracts/index.ts';
+import { Fault, hasCode } from '../../shared/errors/index.ts';
+import { type Sandbox, type SandboxCommand, agentCommand } from '../../shared/sandbox/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 import type { Site } from '../../shared/site/index.ts';
 import type { Task } from '../../shared/task/index.ts';
 import { adapters } from './adapters/index.ts';
-import { saveOutput } from './output.ts';
+import { saveOutput, withOmissions } from './output.ts';
 import { type Secrets, masked, secretsNamed } from './secrets.ts';
 import { trajectoryOf } from './trajectory.ts';
-import { type Turn, agentCommand, takeTurn } from './turn.ts';
+import { type Turn, takeTurn } from './turn.ts';
 
 export interface RunnerOptions {
   site: Site;
@@ -36,6 +37,7 @@ interface Runner extends RunnerOptions {
 }
 
 interface Finished {
+  instruction: string;
   command: SandboxCommand | null;
   ending: AgentEnding;
 }
@@ -50,13 +52,25 @@ export async function runAgentRunner(service: ServiceContext, options: RunnerOpt
     slots: new Slots(options.slots),
     async perform(trial, context) {
       try {
-        return await runAgent({ ...options, blobs, tasks }, trial, context);
+        return await runWithinTimeout({ ...options, blobs, tasks }, trial, context);
       } catch (error) {
         if (options.abandon?.aborted && (await stopMidway(options.site, trial))) return { sandbox: null };
         throw error;
       }
     },
   });
+}
+
+/** When the trial's time runs out, what the agent has done is stored with the fault. */
+async function runWithinTimeout(runner: Runner, trial: TrialState, context: AttemptContext): Promise<StageResult> {
+  try {
+    return await runAgent(runner, trial, context);
+  } catch (error) {
+    if (!hasCode(error, 'run-timeout')) throw error;
+    const sandbox = cutShort(trial.sandbox!, faultOf(trial, error));
+    await context.checkpoint({ sandbox });
+    return runAgent(runner, { ...trial, sandbox }, context);
+  }
 }
 
 async function runAgent(runner: Runner, trial: TrialState, context: AttemptContext): Promise<StageResult> {
@@ -67,6 +81,7 @@ async function runAgent(runner: Runner, trial: TrialState, context: AttemptConte
   if (!sandbox) return startOver;
 
   const task = await runner.tasks.load(trial.task.name, trial.task.workspace);
+  const instruction = await readFile(join(task.folder, 'instruction.md'), 'utf8');
   const command = await commandFor(runner, trial, task);
   context.progress(`${trial.agent.name} is working`);
   const remember: Turn['remember'] = (record) => context.checkpoint({ sandbox: { ...held, ...record } });
@@ -76,7 +91,8 @@ async function runAgent(runner: Runner, trial: TrialState, context: AttemptConte
   if (!ending) return startOver;
 
   context.progress('storing the submission');
-  return { work: await storeWork(runner, trial, task, sandbox, { command, ending }) };
+  const work = await storeWork(runner, trial, sandbox, { instruction, command, ending });
+  return { work, fault: held.cutShortBy ?? null };
 }
 
 async function commandFor({ tasks, secrets }: Runner, trial: TrialState, task: Task): Promise<SandboxCommand | null> {
@@ -92,16 +108,14 @@ async function commandFor({ tasks, secrets }: Runner, trial: TrialState, task: T
 async function storeWork(
   { blobs, secrets }: Runner,
   trial: TrialState,
-  task: Task,
   sandbox: Sandbox,
-  { command, ending }: Finished,
+  { instruction, command, ending }: Finished,
 ): Promise<TrialState['work']> {
   await using scratch = await scratchFolder();
   const [archiveFile, outputFile] = [join(scratch.path, 'app'), join(scratch.path, 'output')];
-  await sandbox.snapshot(archiveFile);
-  const output = command && (await saveOutput(masked(sandbox.output(agentCommand), [...secrets.values()]), outputFile));
+  const printed = withOmissions(sandbox.output(agentCommand), await sandbox.snapshot(archiveFile));
+  const output = command && (await saveOutput(masked(printed, [...secrets.values()]), outputFile));
   const action = command && { argv: command.argv, output: output ?? '', ending };
-  const instruction = await readFile(join(task.folder, 'instruction.md'), 'utf8');
   const trajectory = trajectoryOf(trial.id, trial.agent, instruction, action);
   return {
     submission: await blobs.putFile('open', archiveFile),

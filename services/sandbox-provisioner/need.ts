@@ -1,4 +1,4 @@
-import type { TrialState } from '../../shared/contracts/index.ts';
+import { type TrialState, cutShort } from '../../shared/contracts/index.ts';
 import { sandboxId } from './sandbox-names.ts';
 
 /** Whether a trial's last log entry still needs a sandbox. Once it does not, no later entry will. */
@@ -8,12 +8,9 @@ export function needsSandbox({ state, sequence }: { state: TrialState; sequence:
   return isBeingMade || holdsUnsavedWork;
 }
 
-/** The state of a trial whose sandbox reached the end of its lifetime. */
+/** The state of a trial whose sandbox reached the end of its lifetime. Its next job stores the work, and logs the fault. */
 export function outlived(state: TrialState): TrialState {
   const message = `the sandbox reached the end of its ${state.limits.sandboxLifetimeMs / 1000} s lifetime`;
-  return {
-    ...state,
-    job: null,
-    fault: { stage: 'agent', code: 'sandbox-expired', message, remedy: 'raise --lifetime' },
-  };
+  const fault = { stage: 'agent', code: 'sandbox-expired', message, remedy: 'raise --lifetime' } as const;
+  return { ...state, job: null, sandbox: cutShort(state.sandbox!, fault) };
 }

@@ -11,7 +11,7 @@ import {
   together,
 } from '../../shared/bus/index.ts';
 import type { TrialKey } from '../../shared/contracts/index.ts';
-import type { SandboxHandle } from '../../shared/sandbox/index.ts';
+import { type SandboxHandle, agentCommand } from '../../shared/sandbox/index.ts';
 import type { Site } from '../../shared/site/index.ts';
 import type { Language } from '../../shared/task/index.ts';
 import { needsSandbox, outlived } from './need.ts';
@@ -22,9 +22,12 @@ export interface ProvisionerOptions {
   /** How many sandboxes may exist at once. */
   slots: number;
   languages: readonly Language[];
-  /** Leaves every other campaign's sandboxes as they are. */
+  /** Other campaigns' sandboxes are tended too, but hold no slot, since nobody would free it. */
   onlyCampaign?: string;
 }
+
+/** How often a sandbox that is past its lifetime, with no agent at work, is looked at again. */
+const overdueCheckMs = 1000;
 
 export async function runProvisioner(service: ServiceContext, options: ProvisionerOptions): Promise<void> {
   const { site, languages, onlyCampaign } = options;
@@ -33,9 +36,13 @@ export async function runProvisioner(service: ServiceContext, options: Provision
 
   // A sandbox holds a slot for as long as it exists, so none is made until an agent can use it.
   const slots = new Slots(options.slots);
+  const others: Promise<void>[] = [];
   for (const handle of await site.sandboxes.list()) {
     const trial = originOf(handle.id)?.trial;
-    if (trial && trial.campaign === (onlyCampaign ?? trial.campaign)) slots.hold(tend(service, site, handle, trial));
+    if (!trial) continue;
+    const tending = tend(service, site, handle, trial);
+    if (trial.campaign === (onlyCampaign ?? trial.campaign)) slots.hold(tending);
+    else others.push(tending);
   }
 
   await runWorker(service, {
@@ -51,6 +58,7 @@ export async function runProvisioner(service: ServiceContext, options: Provision
       return { sandbox: { site: site.id, handle, agentStartedAt: null, agentTimedOut: false } };
     },
   });
+  await Promise.all(others);
 }
 
 /** Destroys a sandbox once its trial no longer needs it. If the service stops first, its next start takes over. */
@@ -70,12 +78,22 @@ async function tend(service: ServiceContext, site: Site, handle: SandboxHandle, 
     for await (const entry of await bus.trials.follow(trial, watching)) if (!needsSandbox(entry, handle.id)) return;
   };
 
+  /** Only an agent at work is cut short. One that has finished waits for a runner, and loses nothing. */
+  const expire = async (last: LoggedEntry): Promise<void> => {
+    const sandbox = await site.sandboxes.attach(handle);
+    if (!sandbox || (await sandbox.state(agentCommand)).kind !== 'running') return;
+    // The runner is fenced out first, so that it cannot take the stop for the agent's own end.
+    const isLogged =
+      last.state.sandbox?.agentTimedOut || (await bus.trials.append(last, 'finished', outlived(last.state)));
+    if (isLogged) await sandbox.stop(agentCommand);
+  };
+
   await persist('tend a sandbox', log, signal, async () => {
     for (let last = await reap(); last; last = await reap()) {
       const leftMs = tendedSince + last.state.limits.sandboxLifetimeMs - Date.now();
-      if (leftMs > 0) await together(signal, [unneeded, (watching) => sleep(leftMs, undefined, { signal: watching })]);
-      // The runner is fenced out first, so that it cannot submit a half-destroyed workspace.
-      else await bus.trials.append(last, 'finished', outlived(last.state));
+      if (leftMs <= 0) await expire(last);
+      const waitMs = leftMs > 0 ? leftMs : overdueCheckMs;
+      await together(signal, [unneeded, (watching) => sleep(waitMs, undefined, { signal: watching })]);
     }
   });
   // A campaign's last entry and the stop that follows it may arrive in either order.

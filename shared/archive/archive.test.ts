@@ -14,7 +14,7 @@ import { join } from 'node:path';
 import { Header } from 'tar';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../scratch/index.ts';
-import { digestFolder, packFolder, unpackArchive } from './index.ts';
+import { digestFolder, packFolder, packWhatFits, unpackArchive } from './index.ts';
 
 const fixtureRules = { entries: 3, bytes: 100, linksMayEscape: false };
 
@@ -61,6 +61,32 @@ test('only the named parts are packed, even if that is nothing', async () => {
   await packFolder(join(scratch.path, 'task'), join(scratch.path, 'a.tgz'), ['environment']);
   await unpackArchive(join(scratch.path, 'a.tgz'), join(scratch.path, 'out'));
   expect([existsSync(join(scratch.path, 'out')), existsSync(join(scratch.path, 'out/tests'))]).toEqual([true, false]);
+});
+
+test('a named part that is a link is followed', async () => {
+  await using scratch = await scratchFolder();
+  const [task, real, to, archive] = ['task', 'real', 'to', 'a.tgz'].map((name) => join(scratch.path, name));
+  for (const folder of [task, real]) mkdirSync(folder);
+  symlinkSync('../real', join(task, 'tests'));
+  const before = await digestFolder(task, ['tests']);
+  writeFileSync(join(real, 'probe'), 'one');
+  await packFolder(task, archive, ['tests']);
+  await unpackArchive(archive, to);
+
+  expect(readdirSync(to, { recursive: true }).sort()).toEqual(['tests', 'tests/probe']);
+  expect(await digestFolder(task, ['tests'])).not.toBe(before);
+});
+
+test('a folder past the limits loses its deepest entries and its largest files', async () => {
+  await using scratch = await scratchFolder();
+  const [from, to, archive] = ['from', 'to', 'a.tgz'].map((name) => join(scratch.path, name));
+  mkdirSync(join(from, 'a/b'), { recursive: true });
+  for (const [name, size] of Object.entries({ 'a/b/deep': 1, large: 60_000, larger: 70_000, small: 1 })) {
+    writeFileSync(join(from, name), Buffer.alloc(size));
+  }
+  expect(await packWhatFits(from, archive, { entries: 5, bytes: 100_000 })).toEqual(['larger', 'a/b/deep']);
+  await unpackArchive(archive, to);
+  expect(readdirSync(to, { recursive: true }).sort()).toEqual(['a', 'a/b', 'large', 'small']);
 });
 
 test('a digest changes with content and not with time', async () => {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Stats } from 'node:fs';
-import { lstat, readdir } from 'node:fs/promises';
+import { lstat, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 
 export interface FolderEntry {
@@ -13,7 +13,7 @@ export interface FolderEntry {
 const longestPathBytes = 2048;
 
 /**
- * A folder's files, folders and links, parents first and in a fixed order. Links are not followed.
+ * A folder's files, folders and links, parents first and in a fixed order. Only links named in `only` are followed.
  * What an archive cannot name is left out, so that one odd file never costs the rest.
  */
 export async function* entriesOf(folder: string, only?: string[], parent = ''): AsyncGenerator<FolderEntry> {
@@ -22,8 +22,9 @@ export async function* entriesOf(folder: string, only?: string[], parent = ''): 
     .map(String)
     .filter((name) => only?.includes(name) ?? true)
     .sort();
+  const look = only ? stat : lstat;
   const entries = await Promise.all(
-    names.map(async (name) => ({ path: join(parent, name), stats: await lstat(join(folder, parent, name)) })),
+    names.map(async (name) => ({ path: join(parent, name), stats: await look(join(folder, parent, name)) })),
   );
   for (const entry of entries) {
     const { path, stats } = entry;

@@ -6,16 +6,27 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { Header, Pax } from 'tar';
 import { type FolderEntry, entriesOf } from './entries.ts';
-import { folderLimits, sizeGuard } from './limits.ts';
+import { excessOf } from './fitting.ts';
+import { folderLimits, sizeGuard, submissionLimits } from './limits.ts';
 
 const blockBytes = 512;
 
 /** Writes a folder as a tar.gz with its modes, links and times. `only` lists the top-level names to take. */
 export async function packFolder(folder: string, archiveFile: string, only?: string[]): Promise<void> {
-  const entries = await listFolder(folder, only);
-  // Readers refuse an archive with no member, so the folder itself is always one.
-  entries.unshift({ path: '.', stats: await stat(folder) });
-  await pipeline(tarBlocks(folder, entries), createGzip({ level: 1 }), createWriteStream(archiveFile));
+  await writeArchive(folder, await listFolder(folder, only), archiveFile);
+}
+
+/** Packs as much of a folder as the limits allow, and returns the paths that it left out. */
+export async function packWhatFits(folder: string, archiveFile: string, limits = submissionLimits): Promise<string[]> {
+  const entries = [];
+  for await (const entry of entriesOf(folder)) entries.push(entry);
+  const excess = new Set(excessOf(entries, limits));
+  await writeArchive(
+    folder,
+    entries.filter((entry) => !excess.has(entry)),
+    archiveFile,
+  );
+  return [...excess].map(({ path }) => path);
 }
 
 /** A hash of a folder's names, contents, links and execute bits. Times and owners do not count. */
@@ -41,6 +52,12 @@ export async function listFolder(folder: string, only?: string[]): Promise<Folde
     entries.push(entry);
   }
   return entries;
+}
+
+async function writeArchive(folder: string, entries: FolderEntry[], archiveFile: string): Promise<void> {
+  // Readers refuse an archive with no member, so the folder itself is always one.
+  const members = [{ path: '.', stats: await stat(folder) }, ...entries];
+  await pipeline(tarBlocks(folder, members), createGzip({ level: 1 }), createWriteStream(archiveFile));
 }
 
 /** Hard links are stored as whole files, and no owner is recorded. */

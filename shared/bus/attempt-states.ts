@@ -55,7 +55,9 @@ export function concluded(before: TrialState, ending: Ending, startedAt: number,
   }
   const change = ending.kind === 'performed' ? ending.result : { fault: faultOf(state, ending.error) };
   const periods = { ...state.periods, [job.stage]: { ...state.periods[job.stage], finishedAt: now } };
-  return { event: 'finished', state: { ...state, ...change, job: null, periods } };
+  const startsOver = ending.kind === 'performed' && ending.result.sandbox === null;
+  const workedMs = startsOver ? 0 : state.workedMs;
+  return { event: 'finished', state: { ...state, ...change, job: null, periods, workedMs } };
 }
 
 /** An error that nobody foresaw is more often a busy disk or bus than a defect. */
@@ -63,7 +65,7 @@ function isRetryable(error: unknown): boolean {
   return error instanceof Fault ? error.retryable : !(error instanceof InputError);
 }
 
-function faultOf({ job }: TrialState, error: unknown): TrialFault {
+export function faultOf({ job }: TrialState, error: unknown): TrialFault {
   const described = { stage: job!.stage, message: messageOf(error).slice(0, longestFaultMessage) };
   if (error instanceof Fault) return { ...described, code: error.code, remedy: error.remedy ?? null };
   return { ...described, code: error instanceof InputError ? 'bad-input' : 'unexpected-error', remedy: null };

@@ -17,14 +17,29 @@ const assignmentSchema = z.object({
   holder: z.string().nullable(),
 });
 
+const faultSchema = z.object({
+  /** Null for a trial that never began. */
+  stage: stageSchema.nullable(),
+  code: z.string(),
+  message: z.string(),
+  remedy: z.string().nullable(),
+});
+export type TrialFault = z.infer<typeof faultSchema>;
+
 const sandboxSchema = z.object({
   site: tokenSchema,
   handle: sandboxHandleSchema,
   /** Both are written before the fact, so that a runner that takes over knows what it is looking at. */
   agentStartedAt: instantSchema.nullable(),
   agentTimedOut: z.boolean(),
+  /** The limit that ended the turn. It becomes the trial's fault once the agent's work is stored. */
+  cutShortBy: faultSchema.optional(),
 });
 export type TrialSandbox = z.infer<typeof sandboxSchema>;
+
+export function cutShort(sandbox: TrialSandbox, fault: TrialFault): TrialSandbox {
+  return { ...sandbox, agentTimedOut: true, cutShortBy: fault };
+}
 
 const agentEndingSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('exited'), exitCode: z.int() }),
@@ -50,19 +65,13 @@ const verifiedSchema = z.object({
   platform: z.string(),
 });
 
-const faultSchema = z.object({
-  /** Null for a trial that never began. */
-  stage: stageSchema.nullable(),
-  code: z.string(),
-  message: z.string(),
-  remedy: z.string().nullable(),
-});
-export type TrialFault = z.infer<typeof faultSchema>;
-
 const periodSchema = z.object({ startedAt: instantSchema, finishedAt: instantSchema.nullable() });
 export type Period = z.infer<typeof periodSchema>;
 
-/** All that is known of a trial. It stays small, and holds nothing held out and no secret. */
+/**
+ * All that is known of a trial. It stays small, and holds no secret and no held-out file. It is still not for agents:
+ * a `reference-failed` fault quotes the reference's last line of stderr, which the task's author needs.
+ */
 export const trialStateSchema = z.object({
   key: trialKeySchema,
   id: z.uuid(),
@@ -92,7 +101,9 @@ export const trialStateSchema = z.object({
 export type TrialState = z.infer<typeof trialStateSchema>;
 
 /** What a stage may change. */
-export type StageResult = Partial<Pick<TrialState, 'sandbox' | 'sandboxesLost' | 'work' | 'verified' | 'verdict'>>;
+export type StageResult = Partial<
+  Pick<TrialState, 'sandbox' | 'sandboxesLost' | 'work' | 'verified' | 'verdict' | 'fault'>
+>;
 
 /** The coordinator writes `admitted`, `queued` and `done`. Workers write the rest. */
 export const logEvents = ['admitted', 'queued', 'started', 'checkpoint', 'released', 'finished', 'done'] as const;

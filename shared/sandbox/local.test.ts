@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, expect, test } from 'vitest';
@@ -45,6 +45,20 @@ test('an agent has sockets and what it is shown, but no held-out file', async ()
   await sandbox.start('agent', shell(line, { readOnly: { '/shown': join(scratch.path, 'shown') } }));
   await sandbox.wait('agent', forever);
   expect(await text(sandbox.output('agent'))).toBe('hello\n1\nrun.sh\nsubject.py\n');
+});
+
+test('what a command is shown outlasts the original', async () => {
+  const shown = join(scratch.path, 'shown');
+  mkdirSync(shown);
+  writeFileSync(join(shown, 'note'), 'hello');
+  await sandbox.start(
+    'agent',
+    shell('until [ -e go ]; do sleep 0.01; done; cat /shown/note', { readOnly: { '/shown': shown } }),
+  );
+  rmSync(shown, { recursive: true });
+  await sandbox.start('other', shell('touch go'));
+  await sandbox.wait('agent', forever);
+  expect(await text(sandbox.output('agent'))).toBe('hello');
 });
 
 test('a stop ends a detached child, and the snapshot holds what was written', async () => {

@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { createReadStream, existsSync } from 'node:fs';
-import { mkdir, readFile, readdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { z } from 'zod';
-import { packFolder } from '../archive/index.ts';
+import { packWhatFits } from '../archive/index.ts';
 import { DetachedJail, type Mount, homeFolder, hostRuntime, makeLastingFolders } from '../jail/index.ts';
 import { removeTree, unlockTree } from '../scratch/index.ts';
 import { languages, languagesOf } from '../task/index.ts';
@@ -62,9 +62,9 @@ class LocalSandbox implements Sandbox {
   async start(name: string, { argv, environment, readOnly }: SandboxCommand): Promise<void> {
     await this.stop(name);
     const runtime = await hostRuntime(this.settings.languages, this.hidden);
-    const shown = Object.entries(readOnly).map(([target, source]): Mount => ({ kind: 'bind', source, target }));
-    // Under root the agent has a uid of its own, which a strict umask would shut out.
-    for (const source of Object.values(readOnly)) await promisify(execFile)('chmod', ['-R', 'a+rX', '--', source]);
+    const shown = await Promise.all(
+      Object.entries(readOnly).map(([target, source]) => this.mountOfCopy(source, target)),
+    );
     await this.jail(name).start({ ...runtime, mounts: [...runtime.mounts, ...shown] }, join(this.folder, 'files'), {
       argv,
       cwd: '/app',
@@ -103,10 +103,19 @@ class LocalSandbox implements Sandbox {
     if (existsSync(outputFile)) yield* createReadStream(outputFile);
   }
 
-  async snapshot(archiveFile: string): Promise<void> {
+  async snapshot(archiveFile: string): Promise<string[]> {
     const app = join(this.folder, 'files', 'app');
     await unlockTree(app);
-    await packFolder(app, archiveFile);
+    return packWhatFits(app, archiveFile);
+  }
+
+  /** The command outlives whoever started it, and that process's scratch folders. */
+  private async mountOfCopy(original: string, target: string): Promise<Mount> {
+    const source = await mkdtemp(join(this.folder, 'shown-'));
+    await cp(original, source, { recursive: true, verbatimSymlinks: true });
+    // Under root the agent has a uid of its own, which a strict umask would shut out.
+    await promisify(execFile)('chmod', ['-R', 'a+rX', '--', source]);
+    return { kind: 'bind', source, target };
   }
 
   private jail(name: string): DetachedJail {

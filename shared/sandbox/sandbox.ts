@@ -8,11 +8,14 @@ export type SandboxKind = (typeof sandboxKinds)[number];
 export const sandboxHandleSchema = z.object({ kind: z.enum(sandboxKinds), id: z.string() });
 export type SandboxHandle = z.infer<typeof sandboxHandleSchema>;
 
+/** The agent's name among a sandbox's commands. */
+export const agentCommand = 'agent';
+
 export interface SandboxCommand {
   /** Runs in `/app`. */
   argv: string[];
   environment: Record<string, string>;
-  /** Host folders to show read-only, by their path inside. */
+  /** Host folders to show read-only, by their path inside. They may be removed once the command has started. */
   readOnly: Record<string, string>;
 }
 
@@ -37,8 +40,8 @@ export interface Sandbox {
   stop(name: string): Promise<void>;
   /** The command's stdout and stderr so far, merged. */
   output(name: string): AsyncIterable<Uint8Array>;
-  /** Packs `/app` into an archive on this host. Stop every command first. */
-  snapshot(archiveFile: string): Promise<void>;
+  /** Packs `/app` into an archive on this host. Stop every command first. Returns the paths that did not fit. */
+  snapshot(archiveFile: string): Promise<string[]>;
 }
 
 export interface SandboxProvider {
