@@ -1,8 +1,9 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { spawnSync } from 'node:child_process';
+import { mkdir, open, readdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { smallTask } from './fixtures/small-task.ts';
-import { workplace } from './support/cli.ts';
+import { entryFile, workplace } from './support/cli.ts';
 
 let task;
 beforeAll(async () => {
@@ -27,6 +28,8 @@ test.each([
   ['run TASK --name a.b', '--name a.b: use up to 64 letters'],
   ['run TASK --harvest-dir /dev/null/results', '--harvest-dir /dev/null/results: cannot write'],
   ['run TASK --nats nats://127.0.0.1:9 --ae KEY=value', 'values never travel'],
+  ['run TASK --model a/b.1 --model a/b_1', 'shares the results folder a_b_1'],
+  ['run /dev/null', "is a file; give the task's folder"],
   ['run absent', 'absent: no such folder'],
   ['grade TASK absent', 'absent'],
   ['serve coordinator', '--nats'],
@@ -82,4 +85,65 @@ test('doctor passes on this host, and names the remedies on one with no programs
   expect(checks.jails).toMatchObject({ status: 'failed', remedy: expect.stringContaining('bubblewrap') });
   expect(checks['nats-server'].remedy).toContain('frontier setup');
   expect(checks.go.remedy).toContain('install Go');
+});
+
+test("the run's own files are refused inside a task, before any is made", async () => {
+  const { folder, frontier } = await workplace();
+  const copy = await task.variant({ 'environment/.env': 'KEY=secret' });
+  const before = await readdir(join(copy, 'environment'));
+  await symlink(join(copy, 'environment'), join(folder, 'inside'));
+  const fromInside = (...flags) =>
+    spawnSync(process.execPath, [entryFile, 'run', '..', ...flags], {
+      cwd: join(copy, 'environment'),
+      encoding: 'utf8',
+    });
+
+  expectRefusal(fromInside(), '--state-dir .frontier: lies in');
+  expectRefusal(fromInside('--state-dir', folder, '--harvest-dir', folder), '.env: lies in');
+  for (const flag of ['--harvest-dir', '--scratch-dir', '--json']) {
+    expectRefusal(await frontier(['run', copy, flag, 'inside/new/one']), `${flag} inside/new/one: lies in`);
+  }
+  expect(await readdir(join(copy, 'environment'))).toEqual(before);
+});
+
+test('a link that would lose a held-out file, or show one, is refused', async () => {
+  const { frontier } = await workplace();
+  const [losing, showing] = [await task.variant({}), await task.variant({})];
+  await symlink('../../elsewhere', join(losing, 'tests/data'));
+  await rm(join(showing, 'environment'), { recursive: true });
+  await symlink('.', join(showing, 'environment'));
+
+  expectRefusal(await frontier(['run', losing]), 'tests/data: is a link that leads out');
+  expectRefusal(await frontier(['run', showing]), 'which the agent sees');
+});
+
+test('--json never replaces a file that is not a run report', async () => {
+  const { folder, frontier } = await workplace();
+  await writeFile(join(folder, 'list.jsonl'), JSON.stringify({ task_dir: task.folder }));
+  expectRefusal(await frontier(['run', 'list.jsonl', '--json', 'list.jsonl']), 'is not a run report');
+});
+
+test.each([
+  ['with a byte order mark is read', '\ufeffFRONTIER_NATS_URL=nowhere', 'utf8', 'cannot be used with'],
+  ['with an empty URL sets none', 'FRONTIER_NATS_URL=', 'utf8', 'absent: no such folder'],
+  ['in UTF-16 is refused', '\ufeffA=b', 'utf16le', '.env: not UTF-8'],
+  ['in unmarked UTF-16 is refused', 'A=b', 'utf16le', '.env: not UTF-8'],
+])('a .env %s', async (_, text, encoding, message) => {
+  const { folder, frontier } = await workplace();
+  await writeFile(join(folder, '.env'), text, encoding);
+  expectRefusal(await frontier(['run', 'absent', '--state-dir', 'state']), message);
+});
+
+test('output that cannot be written is a failure', async () => {
+  await using full = await open('/dev/full', 'w');
+  const options = { stdio: ['ignore', full.fd, 'pipe'], encoding: 'utf8' };
+  expect(spawnSync(process.execPath, [entryFile, 'task', 'list'], options)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^frontier: cannot write to stdout: ENOSPC.*\n$/),
+  });
+});
+
+test('a model whose name cannot name a folder is refused', async () => {
+  const { frontier } = await workplace();
+  expectRefusal(await frontier(['run', task.folder, '--model', 'é'.repeat(128)]), 'too long');
 });

@@ -90,3 +90,34 @@ test('if the private server dies, run ends with a fault and does not hang', asyn
   process.kill(agent);
   expect(trialsOf(await frontier(line))[0].outcome).toBe('functional-failure');
 });
+
+test('SIGHUP is an orderly stop', async () => {
+  const { start } = await workplace();
+  const run = start(['run', task.folder, ...commandAgent('sleep 7006')]);
+  await sleeper('7006');
+  expect((await run.stop('SIGHUP')).status).toBe(129);
+  expect(processesRunning('sleep', '7006')).toEqual([]);
+});
+
+test("after a crash, another line sweeps the scratch folders, and ends the old agent's lifetime with its work kept", async () => {
+  const { folder, start, frontier } = await workplace();
+  const env = { TMPDIR: folder };
+  const scratchFolders = async () => (await readdir(folder)).filter((name) => name.startsWith('frontier-'));
+  const line = ['run', task.folder, ...waitingAgent('7007'), '--lifetime', '3', '--format', 'json'];
+  const first = start(line, env);
+  await sleeper('7007');
+  await first.stop('SIGKILL');
+  await eventually(() => serversIn(folder)).toEqual([]);
+  expect(await scratchFolders()).not.toEqual([]);
+
+  const other = start(['run', task.folder, ...commandAgent('sleep 7008'), '--concurrency', '1'], env);
+  await other.printed('It is kept');
+  await sleeper('7008');
+  await eventually(() => processesRunning('sleep', '7007')).toEqual([]);
+  await other.stop('SIGTERM');
+  expect(await scratchFolders()).toEqual([]);
+
+  const [trial] = trialsOf(await frontier(line, env));
+  expect(trial.fault.code).toBe('sandbox-expired');
+  expect(await readFile(join(trial.folder, 'artifacts/app/starts'), 'utf8')).toBe('start\n');
+});

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { CampaignRecord, Plan } from '../contracts/index.ts';
 
-type Identity = CampaignRecord['identity'];
+export type Identity = CampaignRecord['identity'];
 
 export interface Matrix extends Pick<Plan, 'agents' | 'repeats' | 'sandbox'> {
   /** The `--ae` values that the command line spells out. Only a digest of them is kept. */

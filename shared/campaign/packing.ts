@@ -13,15 +13,16 @@ export interface Packing {
 }
 
 /** Each part names what it takes, so a file that a task adds never reaches an agent by default. */
-const parts = {
+export const parts = {
   workspace: ['task.toml', 'instruction.md', 'environment'],
   tests: ['task.toml', 'tests'],
   solution: ['task.toml', 'solution'],
 };
+export const packedNames = [...new Set(Object.values(parts).flat())];
 
 /** Changes with anything in the task that can change a result. */
 export function digestTask(task: Task): Promise<string> {
-  return digestFolder(task.folder, [...new Set(Object.values(parts).flat())]);
+  return digestFolder(task.folder, packedNames);
 }
 
 export async function packTask(blobs: Blobs, task: Task, digest: string, packing: Packing): Promise<PackedTask> {

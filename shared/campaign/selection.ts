@@ -13,6 +13,7 @@ import {
   loadTask,
   readInputFile,
 } from '../task/index.ts';
+import { checkLinks } from './boundaries.ts';
 
 export interface Selection {
   /** Each is `name` or `scale/name`. */
@@ -55,6 +56,7 @@ export async function selectTasks(paths: string[], { only = [], scale = [], limi
 /** Refuses a broken task before anything is spent on any. */
 export async function checkTasks(tasks: Task[], needsSolution: boolean): Promise<void> {
   for (const task of tasks) {
+    await checkLinks(task);
     await checkTask(task);
     const solution = join(task.folder, 'solution', 'solve.sh');
     if (needsSolution && !existsSync(solution)) {

@@ -5,7 +5,7 @@ import { type CampaignRecord, type Limits, type Plan, schemaVersion, trialCount 
 import { InputError } from '../errors/index.ts';
 import { scratchFolder } from '../scratch/index.ts';
 import type { Task } from '../task/index.ts';
-import { type Matrix, differenceBetween, identityOf } from './identity.ts';
+import { type Identity, type Matrix, differenceBetween, identityOf } from './identity.ts';
 import { digestTask, packTask } from './packing.ts';
 import { labelOf } from './selection.ts';
 
@@ -17,8 +17,6 @@ export interface CampaignRequest extends Matrix {
   packConcurrency: number;
   scratchFolder: string | undefined;
 }
-
-type Identity = CampaignRecord['identity'];
 
 /** Continues the campaign that the request describes, or else begins it. */
 export async function openCampaign(
@@ -65,7 +63,10 @@ async function unfinished(bus: Bus, identity: Identity, tell: (note: string) => 
   const same = records.find((record) => !differenceBetween(record.identity, identity));
   const [latest] = records;
   if (!same && latest) {
-    tell(`Not continuing campaign ${latest.name}: it differs in ${differenceBetween(latest.identity, identity)}`);
+    tell(
+      `Not continuing campaign ${latest.name}: it differs in ${differenceBetween(latest.identity, identity)}. ` +
+        'It is kept for its own line, and so are any agents at work, until their --lifetime ends',
+    );
   }
   return same ?? null;
 }

@@ -1,10 +1,19 @@
 import { rename, rm } from 'node:fs/promises';
+import { z } from 'zod';
 import type { TrialFault } from '../contracts/index.ts';
 import { Fault, messageOf } from '../errors/index.ts';
+import { readInputFile } from '../task/index.ts';
 import type { ExportedTrial } from './exporter.ts';
 import { jobStats } from './harbor.ts';
 import { writeJsonFile } from './json-file.ts';
 import { summarise } from './summary.ts';
+
+/** Enough to tell a report, ours or the published runner's, from any other file. */
+const reportSchema = z.array(z.object({ task: z.string(), ok: z.boolean(), stage: z.string() }));
+
+export function isRunReport(file: string): Promise<boolean> {
+  return readInputFile(file, (text) => reportSchema.safeParse(JSON.parse(text)).success).catch(() => false);
+}
 
 /** The published runner's report: an array in order of completion. A reader never sees half of it. */
 export async function writeRunReport(file: string, trials: ExportedTrial[]): Promise<void> {

@@ -10,6 +10,9 @@ const deepestTask = 2;
 /** The tasks at a path, in sorted order. It is a task, a scale folder or a tasks folder. */
 export async function findTasks(path: string): Promise<Task[]> {
   if (!existsSync(path)) throw new InputError(`${path}: no such folder; give a task, a scale folder or a tasks folder`);
+  if (!(await stat(path)).isDirectory()) {
+    throw new InputError(`${path}: is a file; give the task's folder, a scale folder or a tasks folder`);
+  }
   const folders = await taskFoldersUnder(path, deepestTask);
   if (folders.length === 0) {
     throw new InputError(`${path}: holds no task.toml; give a task, a scale folder or a tasks folder`);

@@ -8,7 +8,7 @@ import { readKernelFile } from '../../shared/linux/index.ts';
 import { packageRoot } from '../../shared/package/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 
-const entryFile = join(packageRoot, 'dist', 'cli', 'main.js');
+export const entryFile = join(packageRoot, 'dist', 'cli', 'main.js');
 const inherited = Object.entries(process.env).filter(([name]) => !/^(OTEL|FRONTIER)_/.test(name));
 const patienceMs = 60_000;
 
