@@ -11,7 +11,7 @@ const baselinePairs = new Map([
 ]);
 
 /** The subjects that are quick to judge take most of the long run. */
-const unchangedShares: Record<SubjectName, number> = { python: 0.42, native: 0.42, javascript: 0.13, java: 0.03 };
+const unchangedShares: Record<SubjectName, number> = { python: 0.7, native: 0.228, javascript: 0.06, java: 0.012 };
 
 /** Our verdicts on one cell, taking turns between a pool of inputs and a single one. */
 async function ourCalls(subject: Subject, workMs: number, ratio: number, count: number): Promise<Timed[]> {

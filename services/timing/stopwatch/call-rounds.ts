@@ -2,7 +2,7 @@ import { Fault } from '../../../shared/errors/index.ts';
 import { type Side, startSession } from '../../../shared/subject/index.ts';
 import type { CallProbe, CallSuite, CallWorkload } from '../../../shared/task/index.ts';
 import type { TimingHost } from '../../../shared/verdict/index.ts';
-import type { Costs, Round } from '../inference/sampling.ts';
+import type { Costs, Round } from '../inference/assessment.ts';
 import { AnswerCheck } from './answer-check.ts';
 import { blaming } from './blame.ts';
 import type { Chance } from './chance.ts';

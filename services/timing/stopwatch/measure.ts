@@ -1,7 +1,8 @@
 import { type Side, openCandidate, openReference, openScenarioRunner } from '../../../shared/subject/index.ts';
 import type { CallSuite, ProcessSuite } from '../../../shared/task/index.ts';
 import type { WorkloadResult } from '../../../shared/verdict/index.ts';
-import { type Plan, type Round, sampleUntilSettled } from '../inference/sampling.ts';
+import type { Round } from '../inference/assessment.ts';
+import { type Plan, sampleUntilSettled } from '../inference/sampling.ts';
 import { CallRounds } from './call-rounds.ts';
 import { Chance } from './chance.ts';
 import { Abandoned, type Both, type Measurement, type StopwatchJob } from './job.ts';

@@ -1,6 +1,6 @@
 import { type ScenarioRunner, type Side, compareStep } from '../../../shared/subject/index.ts';
 import type { ProcessProbe, ProcessSuite, ProcessWorkload } from '../../../shared/task/index.ts';
-import type { Round } from '../inference/sampling.ts';
+import type { Round } from '../inference/assessment.ts';
 import { blaming, requireMatch } from './blame.ts';
 import type { Chance } from './chance.ts';
 import type { Both, SideName } from './job.ts';
