@@ -77,8 +77,11 @@ export interface ProcessSuite {
 
 export async function loadProcessSuite(testsFolder: string): Promise<ProcessSuite> {
   const scenarios = await readInputFile(join(testsFolder, 'scenarios.jsonl'), readScenarios);
-  const read = <Schema extends z.ZodType, T>(name: string, schema: Schema, use: (value: z.output<Schema>) => T) =>
-    readInputFile(join(testsFolder, name), (text) => use(conform(schema, JSON.parse(text))));
+  const read = <Schema extends z.ZodType, T>(
+    name: string,
+    schema: Schema,
+    use: (value: z.output<Schema>) => T,
+  ): Promise<T> => readInputFile(join(testsFolder, name), (text) => use(conform(schema, JSON.parse(text))));
 
   const probes = await read('expectations.json', expectationsSchema, (all) => probesOf(all, scenarios));
   const frozen = await read('timed_expectations.json', expectationsSchema, (all) => probesOf(all, scenarios));
