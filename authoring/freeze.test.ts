@@ -71,7 +71,7 @@ describe('call style', () => {
 
   test.each([
     ['more than a quarter that varies', withProbes({ small: doubles(1, 2), bad: [['hash', 'a']] }), /1 of 3 probes/],
-    ['a crash', withProbes({ bad: [['crash']] }), /exited with status 3 on bad \(out of luck\)/],
+    ['a crash', withProbes({ bad: [['crash']] }), /exited with status 3 on "bad" \(out of luck\)/],
     ['nothing but errors', withProbes({ small: [['absent']] }), /succeeds on no probe/],
     ['a workload that varies', { ...steady, workloads: { big: [['hash', 'a']] } }, /big: .* must repeat/],
     ['a workload that fails', { ...steady, workloads: { big: [['absent']] } }, /big: .* must succeed/],
