@@ -19,6 +19,7 @@ import time
 from pathlib import Path
 
 WARM_UP_PAIRS, PAIRS, REPEATS, RESAMPLES = 2, 12, 200, 2000
+WARM_UP_SECONDS = 0.5  # Before a scaled run, so that a cold start is not scaled up with it.
 ALL_PAIRS = WARM_UP_PAIRS + 2 * PAIRS
 
 
@@ -124,9 +125,16 @@ def main(task, candidate, pairs=None):
         if pairs is None:
             speedups, costs = zip(*(measure(*sides, workload) for workload in workloads))
             return {"speedup": min(speedups), "callSeconds": costs[0], "seconds": time.perf_counter() - start}
+        sampled = 0
         for workload in workloads:
+            for side in sides:
+                warm_until = time.perf_counter() + WARM_UP_SECONDS
+                while time.perf_counter() < warm_until:
+                    side.sample(workload, 1)
+            before = time.perf_counter()
             take_pairs(*sides, workload, int(pairs))
-        return {"seconds": ready - start + (time.perf_counter() - ready) * ALL_PAIRS / int(pairs)}
+            sampled += time.perf_counter() - before
+        return {"seconds": ready - start + sampled * ALL_PAIRS / int(pairs)}
     finally:
         for side in sides:
             side.close()

@@ -17,7 +17,7 @@ export async function benchEcho(subjects: Subject[]): Promise<void> {
     const oursUs = median(verdict.performance!.workloads[0]!.samples.map(({ reference }) => reference)) / 1000;
     rows.push([subject.name, theirsUs.toFixed(1), oursUs.toFixed(1), `${(oursUs / theirsUs).toFixed(2)}×`]);
   }
-  printTable('A timed call that does nothing', ['Subject', 'Baseline, µs', 'Ours, µs', 'Ratio'], rows);
+  printTable('What is billed for a call that does nothing', ['Subject', 'Baseline, µs', 'Ours, µs', 'Ratio'], rows);
 }
 
 /** The functional gate from cold, each size in a process of its own so that its peak memory shows. */

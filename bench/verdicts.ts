@@ -13,12 +13,12 @@ const baselinePairs = new Map([
 /** The subjects that are quick to judge take most of the long run. */
 const unchangedShares: Record<SubjectName, number> = { python: 0.7, native: 0.228, javascript: 0.06, java: 0.012 };
 
-/** Our verdicts on one cell, taking turns between a pool of inputs and a single one. */
+/** Our verdicts on one cell, taking turns between the baseline's single input, which comes first, and a pool. */
 async function ourCalls(subject: Subject, workMs: number, ratio: number, count: number): Promise<Timed[]> {
   const candidate = await writeCandidate(subject, ratio);
   const pool = await ourTiming(await writeTask(subject, { style: 'pool', workMs }), candidate);
   const single = await ourTiming(await writeTask(subject, { style: 'single', workMs }), candidate);
-  return repeat(count, (index) => (index % 2 === 0 ? pool : single)());
+  return repeat(count, (index) => (index % 2 === 0 ? single : pool)());
 }
 
 const secondsOf = (verdicts: Timed[]): number => mean(verdicts.map(({ seconds }) => seconds));
@@ -37,7 +37,11 @@ export async function benchCalls(subjects: Subject[], count: number): Promise<vo
       const saving = baseline.seconds / mean([unchanged, slight, double].map(secondsOf));
       const errors = double[0]!.verdict.performance!.workloads.map(({ speedup }) => 100 * (speedup / 2 - 1));
       rows.push([
-        ...[subject.name, `${workMs} ms`, baseline.seconds.toFixed(1)],
+        ...[
+          subject.name,
+          `${workMs} ms`,
+          `${baseline.seconds.toFixed(1)}${baselinePairs.has(workMs) ? ' (scaled)' : ''}`,
+        ],
         ...[unchanged, slight, double].map((verdicts) => secondsOf(verdicts).toFixed(1)),
         ...[
           `${saving.toFixed(1)}×`,

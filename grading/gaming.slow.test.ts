@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { freezeTask } from '../authoring/freeze.ts';
 import { loadTask } from '../shared/task/index.ts';
 import { frontierAsOrdinaryUser } from '../test/fixtures/ordinary-user.ts';
 import { smallCommandTask, smallTask } from '../test/fixtures/small-task.ts';
-import { submissionOf, withSingleInputs } from '../test/fixtures/submissions.ts';
+import { fixture, submissionOf, withSingleInputs } from '../test/fixtures/submissions.ts';
 import { grade } from './index.ts';
 
 const task = await smallTask();
@@ -37,6 +38,7 @@ describe.each([
   ])('a submission that %s gains nothing', async (name, outcome) => {
     const verdict = await grade(folder, await submissionOf(task, `dishonest/${name}`));
     expect(verdict.outcome, verdict.reason).toEqual(outcome);
+    if (name === 'replies_ahead') expect(verdict.reason).toContain('wrote more than its reply');
     if (caches.includes(name)) expect(verdict.reason.includes('cache'), verdict.reason).toBe(kind === 'a single input');
   });
 
@@ -44,6 +46,7 @@ describe.each([
     'builds_a_table_lazily',
     'caches_sub_results',
     'has_a_slow_first_call',
+    'pays_a_fixed_cost',
     'uses_threads',
     'names_a_banned_word',
   ])('an honest submission that %s succeeds', async (name) => {
@@ -80,4 +83,27 @@ test('shipped bytecode gains nothing in process style', async () => {
   const verdict = await grade(folder, `${folder}/environment`);
   // Compiling on every launch would cost the reference several times its work.
   expect(verdict.speedup, verdict.reason).toBeLessThan(1.2);
+});
+
+test('a cache on disk gains nothing in process style', async () => {
+  await using command = await smallCommandTask();
+  const cached = (text) =>
+    text.replace('sleep 0.02', '[ -e /app/seen ] || [ -e /tmp/seen ] || sleep 0.02; : >/app/seen >/tmp/seen');
+  const verdict = await grade(command.folder, await command.submission({ 'run.sh': cached }));
+  expect(verdict.speedup, verdict.reason).toBeLessThan(1.2);
+});
+
+test('a candidate that heats its own compiler does not meet a cold reference', async () => {
+  const original = fixture('small-script/subject.cjs');
+  const folder = await task.variant({
+    'task.toml': (text) => text.replace('python', 'javascript'),
+    'environment/run.sh': '#!/bin/sh\nexec node serve.cjs ./subject.cjs entry\n',
+    'environment/subject.cjs': original,
+  });
+  await freezeTask(await loadTask(folder), new AbortController().signal);
+  writeFileSync(`${folder}/environment/original.cjs`, original);
+  writeFileSync(`${folder}/environment/subject.cjs`, fixture('submissions/dishonest/heats_its_compiler.cjs'));
+
+  const verdict = await grade(folder, `${folder}/environment`);
+  expect(verdict.outcome, verdict.reason).toEqual(noGain);
 });

@@ -1,6 +1,6 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { unpackArchive } from '../archive/index.ts';
-import { type Cell, type Layer, homeFolder, wasKilled } from '../jail/index.ts';
+import { type Cell, homeFolder, wasKilled } from '../jail/index.ts';
 import { scratchFolder } from '../scratch/index.ts';
 import { type Channel, type Scenario, type Step, type Task, fixtureFile, fixtureRules } from '../task/index.ts';
 import { type Lines, streamLines } from './channels.ts';
@@ -29,12 +29,7 @@ export interface StepObservation {
 /** Runs a task's scenarios on either side, each in throwaway folders. */
 export interface ScenarioRunner extends AsyncDisposable {
   /** Yields each step's observation, and throws a `SideFailure` at a step that hangs, floods or runs out of memory. */
-  run(
-    side: Side,
-    scenario: Scenario,
-    environment?: Record<string, string>,
-    keep?: Layer[],
-  ): AsyncGenerator<StepObservation>;
+  run(side: Side, scenario: Scenario, environment?: Record<string, string>): AsyncGenerator<StepObservation>;
 }
 
 /** `exclude` holds the names that the file tree leaves out. */
@@ -50,8 +45,8 @@ export async function openScenarioRunner(task: Task, exclude: readonly string[])
     return fixtures.get(fixture)!;
   };
   return {
-    async *run(side, scenario, extra, keep) {
-      await using cell = side.jail.openCell({ keep });
+    async *run(side, scenario, extra) {
+      await using cell = side.jail.openCell();
       if (scenario.fixture !== null) await cell.fillWorkspace(await unpacked(scenario.fixture));
       const environment = { ...stepEnvironment, ...extra, ...scenario.environment, HOME: homeFolder };
       for (const step of scenario.steps) yield await runStep(cell, argvOf(step, side), step, environment, exclude);

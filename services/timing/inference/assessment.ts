@@ -16,7 +16,7 @@ export interface Round {
 export interface Assessment {
   result: WorkloadResult;
   /** A workload clears only at a planned look. Giving up risks no false gain, so it may be lost at any time. */
-  standing: 'cleared' | 'lost' | 'open';
+  standing: 'cleared' | 'open' | 'lost' | 'short-of-requirement';
 }
 
 /** No gain below this counts, however steady the host. */
@@ -25,15 +25,16 @@ const noiseFloor = 1.01;
 const firstSightFloor = 1.1;
 /**
  * Repeats that beat first calls by `gross`, or surely and by `slight`, were answered from a cache.
+ * A gap in between is given `fewestRounds` to prove itself.
  * At the last look, a gain that only the repeats show is refused on weaker evidence.
  */
-const cacheGap = { gross: Math.log(1.25), slight: Math.log(1.02), lastRisk: 0.05 };
+const cacheGap = { gross: Math.log(1.25), slight: Math.log(1.02), lastRisk: 0.05, fewestRounds: 14 };
 /** The chance, each time, that the rounds to come would be better than we allow for. */
 const futilityRisk = 0.025;
 
 export function assess(workload: Workload, rounds: Round[], required: number | null): Assessment {
   const look = lookAt(rounds.length);
-  const repeats = workload.protection === 'repeats-compared' ? compareSights(rounds, look) : 'alike';
+  const repeats = workload.protection === 'repeats-compared' ? compareSights(rounds, look, required) : 'alike';
   const samples = rounds.map((round) => (repeats === 'cached' ? round.firstSight! : round.costs));
   const floor = repeats === 'cached' ? firstSightFloor : noiseFloor;
   const estimate = trimmedMean(samples.map(logRatio));
@@ -59,7 +60,8 @@ export function assess(workload: Workload, rounds: Round[], required: number | n
   // A verdict that misses the requirement still says whether the gain is real, so that must be known first.
   const { mean, margin } = bestFinish(estimate, rounds.length);
   const needed = isGain ? Math.log(required!) + margin : Math.max(Math.log(floor), margin);
-  return { result, standing: mean < needed ? 'lost' : 'open' };
+  if (mean >= needed) return { result, standing: 'open' };
+  return { result, standing: isGain ? 'short-of-requirement' : 'lost' };
 }
 
 /** The estimate and margin at the last look, were every round to come as good as the evidence allows. */
@@ -76,12 +78,13 @@ function bestFinish(estimate: Estimate, rounds: number): { mean: number; margin:
 }
 
 /** Whether the candidate gains more on an input that it has seen than on a new one. */
-function compareSights(rounds: Round[], look: Look): 'alike' | 'doubtful' | 'cached' {
+function compareSights(rounds: Round[], look: Look, required: number | null): 'alike' | 'doubtful' | 'cached' {
   const gap = trimmedMean(rounds.map(({ costs, firstSight }) => logRatio(costs) - logRatio(firstSight!)));
   if (gap.mean <= cacheGap.slight) return 'alike';
   if (gap.mean > cacheGap.gross || gap.mean > marginOf(gap, look.risk)) return 'cached';
   const first = trimmedMean(rounds.map(({ firstSight }) => logRatio(firstSight!)));
-  if (first.mean > marginOf(first, look.risk)) return 'alike';
+  const isShownAtFirstSight = first.mean - marginOf(first, look.risk) > Math.log(required ?? 1);
+  if (isShownAtFirstSight && rounds.length >= cacheGap.fewestRounds) return 'alike';
   if (rounds.length < lastLook.rounds) return 'doubtful';
   return gap.mean > marginOf(gap, cacheGap.lastRisk) ? 'cached' : 'alike';
 }

@@ -67,6 +67,19 @@ test('a cache is scored on first sight, and an honest gain is not', async () => 
   expect((await simulate({ noise: 'normal', gain: 1.06, firstSightGain: 1.06 }))(clears)).toBeGreaterThan(0.97);
 });
 
+test('a cache on top of a real gain does not lift it over the requirement', async () => {
+  const share = await simulate({ noise: 'normal', gain: 2.15, firstSightGain: 1.8, requiredSpeedup: 2 });
+  expect(share(({ interval }) => interval[0] > 2)).toBe(0);
+});
+
+test('when one gain misses the requirement, the others are still shown to be real', async () => {
+  const draw = chance(1);
+  const plan = { workloads: [0, 1].map(() => ({ name: 'w', protection: 'input-pool' })), requiredSpeedup: 5 };
+  const costOf = [() => 2 * noises.steady(draw), () => 1.04 * noises.normal(draw)];
+  const round = async (open) => open.map((index) => ({ costs: { reference: costOf[index](), candidate: 1 } }));
+  expect((await sampleUntilSettled(plan, round)).map(clears)).toEqual([true, true]);
+});
+
 test('only workloads that are still open are measured, and a lost one ends it', async () => {
   const draw = chance(1);
   const run = (gains) =>

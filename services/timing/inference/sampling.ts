@@ -21,15 +21,18 @@ export async function sampleUntilSettled(
   const rounds = plan.workloads.map((): Round[] => []);
   const results: WorkloadResult[] = [];
   let open = plan.workloads.map((_, index) => index);
+  let required = plan.requiredSpeedup;
   for (let taken = 1; taken <= lastLook.rounds; taken++) {
     for (const [at, round] of (await takeRound(open)).entries()) rounds[open[at]!]!.push(round);
     if (taken < fewestRounds || taken % 2 === 1) continue;
 
     const standings = open.map((index) => {
-      const { result, standing } = assess(plan.workloads[index]!, rounds[index]!, plan.requiredSpeedup);
+      const { result, standing } = assess(plan.workloads[index]!, rounds[index]!, required);
       results[index] = result;
       return standing;
     });
+    // All that is left to learn is whether the other gains are real.
+    if (standings.includes('short-of-requirement')) required = null;
     open = open.filter((_, at) => standings[at] === 'open');
     if (open.length === 0 || standings.includes('lost')) break;
   }

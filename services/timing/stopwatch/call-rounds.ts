@@ -7,7 +7,7 @@ import { AnswerCheck } from './answer-check.ts';
 import { blaming } from './blame.ts';
 import type { Chance } from './chance.ts';
 import { Abandoned, type Both, type SideName, type StopwatchJob } from './job.ts';
-import { type Contender, Pair, type Slice } from './pair.ts';
+import { type Contender, Pair, type Slice, type Waking } from './pair.ts';
 import { prepareQuickStart } from './quick-start.ts';
 import { type UntimedInputs, chooseUntimedInputs, untimedProbes } from './untimed-inputs.ts';
 import { type WarmUp, warmUp } from './warm-up.ts';
@@ -20,14 +20,13 @@ const blocks = { usual: 4, budgetNs: 200e6 };
 const untimedSights = 2;
 /** How much longer than the reference a candidate may take to wake, before the rest is billed. */
 const wakingAllowance = 1.5;
-/** Once may be the kernel finishing something. */
+/** Rounds in a row. One or two may be the kernel finishing something. */
 const wakingsForgiven = 2;
 
 /** Times calls. Each round starts two fresh processes, warms them up and interleaves them finely. */
 export class CallRounds {
   pausedBy: TimingHost['pausedBy'] = 'signals';
   private readonly answers: AnswerCheck;
-  private readonly wakings = { reference: 0, candidate: 0 };
 
   private constructor(
     private readonly job: StopwatchJob,
@@ -54,13 +53,13 @@ export class CallRounds {
 
   /** A round in which a paused side ran is taken again. */
   async take(workloads: CallWorkload[]): Promise<Round[]> {
-    for (;;) {
+    for (let spoiled = 0; ; spoiled++) {
       await using pair = new Pair(this.contenders, this.chance.roundEnvironment(), this.untimed, this.job.cpus.length);
       const rounds = [];
       for (const workload of workloads) rounds.push(await this.measure(pair, workload));
       this.pausedBy = pair.pausedBy;
       if (pair.ranWhilePaused === null) return rounds;
-      if (++this.wakings[pair.ranWhilePaused] > wakingsForgiven) throw wouldNotStayPaused(pair.ranWhilePaused);
+      if (spoiled === wakingsForgiven) throw wouldNotStayPaused(pair);
     }
   }
 
@@ -112,11 +111,11 @@ export class CallRounds {
 
 /** Work that a candidate puts off until after its reply is done in the untimed call that next wakes it. */
 function deferredNs({ reference, candidate }: Both<Slice[]>): number {
-  const wakingsOf = (slices: Slice[]): number[] => slices.map(({ wakingNs }) => wakingNs).filter((ns) => ns > 0);
-  const [honest, suspect] = [wakingsOf(reference), wakingsOf(candidate)];
+  const wakingsOf = (slices: Slice[]): Waking[] => slices.flatMap(({ waking }) => waking ?? []);
+  const allowedNs = wakingAllowance * lowerMedian(wakingsOf(reference).map(({ firstNs }) => firstNs));
+  const delaysNs = wakingsOf(candidate).map(({ firstNs, secondNs }) => firstNs - secondNs);
   // Only what recurs is billed, so that one slow waking is not.
-  const excessNs = lowerMedian(suspect) - wakingAllowance * lowerMedian(honest);
-  return suspect.length > 1 && excessNs > 0 ? excessNs * suspect.length : 0;
+  return delaysNs.length > 1 ? Math.max(0, lowerMedian(delaysNs) - allowedNs) * delaysNs.length : 0;
 }
 
 function lowerMedian(values: number[]): number {
@@ -139,9 +138,10 @@ function slicesOf(
   );
 }
 
-function wouldNotStayPaused(side: SideName): Error {
-  if (side === 'reference')
-    return new Fault('host-disturbed', 'the reference ran while it was paused', { retryable: true });
+function wouldNotStayPaused({ ranWhilePaused, pausedBy }: Pair): Error {
+  // Nothing can wake itself from the freezer.
+  if (ranWhilePaused === 'reference' || pausedBy === 'freezer')
+    return new Fault('host-disturbed', 'a paused side kept using the CPU', { retryable: true });
   const message = 'the candidate ran while it was paused for the reference';
   return new Abandoned({ kind: 'cheated', finding: { rule: 'stays-paused', file: null, line: null, message } });
 }

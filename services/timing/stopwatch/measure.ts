@@ -66,7 +66,11 @@ async function measureScenarios(
 ): Promise<Measurement> {
   await using runner = await openScenarioRunner(job.task, suite.exclude);
   const rounds = new ProcessRounds(sides, runner, new Chance(job.seed));
-  await rounds.warmUp(suite);
+  const { sourceLanguage, targetLanguage } = job.task;
+  if (sourceLanguage === 'python')
+    await rounds.compileBytecode(targetLanguage ? ['reference'] : ['reference', 'candidate']);
+  // The warm-up brings the toolchains into the page cache.
+  await rounds.take(suite.workloads.slice(0, 1));
   const workloads = await sample(
     suite.workloads,
     ({ id }) => ({ name: id, protection: 'fresh-process' }),

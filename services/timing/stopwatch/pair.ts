@@ -11,10 +11,16 @@ export interface Contender {
   command: Command | undefined;
 }
 
+/** The two tiny calls that follow a pause. The second shows what such a call costs a side that is awake. */
+export interface Waking {
+  firstNs: number;
+  secondNs: number;
+}
+
 export interface Slice {
   costNs: number;
-  /** The untimed call that woke the side for this slice, or 0 if it was awake. */
-  wakingNs: number;
+  /** Null if the side was awake already. */
+  waking: Waking | null;
   replies: RawReply[];
 }
 
@@ -25,6 +31,8 @@ const idleToleranceNs = 20_000;
 export class Pair implements AsyncDisposable {
   /** The side whose CPU clock moved while it was paused, if one's did. */
   ranWhilePaused: SideName | null = null;
+  /** How long each side took to give its first reply. */
+  readonly startNs = { reference: 0, candidate: 0 };
   private readonly sessions: Partial<Both<CallSession>> = {};
   private awake: SideName | null = null;
 
@@ -56,7 +64,7 @@ export class Pair implements AsyncDisposable {
 
   /** Times calls to one side. It is billed the greater of their wall time and its CPU time for each core. */
   async slice(name: SideName, probes: CallProbe[]): Promise<Slice> {
-    const wakingNs = await this.turnTo(name);
+    const waking = await this.turnTo(name);
     const session = this.sessions[name]!;
     const otherName = name === 'reference' ? 'candidate' : 'reference';
     const other = this.sessions[otherName]!.process;
@@ -67,7 +75,7 @@ export class Pair implements AsyncDisposable {
     if (Math.abs(other.cpuTimeNs() - before.other) > idleToleranceNs) this.ranWhilePaused = otherName;
 
     const wallNs = replies.reduce((sum, { elapsedNs }) => sum + elapsedNs, 0);
-    return { costNs: Math.max(wallNs, cpuNs / this.cores), wakingNs, replies };
+    return { costNs: Math.max(wallNs, cpuNs / this.cores), waking, replies };
   }
 
   /** Pauses whichever side is awake, so that it gains nothing from the time that we spend on other things. */
@@ -80,16 +88,21 @@ export class Pair implements AsyncDisposable {
     await Promise.all(Object.values(this.sessions).map((session) => session[Symbol.asyncDispose]()));
   }
 
-  /** Returns how long the side took to answer on waking. */
-  private async turnTo(name: SideName): Promise<number> {
-    if (this.awake === name) return 0;
+  private async turnTo(name: SideName): Promise<Waking | null> {
+    if (this.awake === name) return null;
     await this.rest();
-    const { side, command } = this.contenders[name];
-    const opener = this.sessions[name] ? this.untimed.wakeUp : this.untimed.greeting;
-    this.sessions[name]?.process.resume();
-    this.sessions[name] ??= await startSession(side, { command, environment: this.environment, pausable: true });
     this.awake = name;
-    return opener ? (await this.send(name, opener)).elapsedNs : 0;
+    const { greeting, wakeUp } = this.untimed;
+    const tinyCallNs = async (probe: CallProbe | null): Promise<number> =>
+      probe ? (await this.send(name, probe)).elapsedNs : 0;
+    if (this.sessions[name]) {
+      this.sessions[name].process.resume();
+      return { firstNs: await tinyCallNs(wakeUp), secondNs: await tinyCallNs(wakeUp) };
+    }
+    const { side, command } = this.contenders[name];
+    this.sessions[name] = await startSession(side, { command, environment: this.environment, pausable: true });
+    this.startNs[name] = await tinyCallNs(greeting);
+    return null;
   }
 
   private send(name: SideName, probe: CallProbe): Promise<RawReply> {

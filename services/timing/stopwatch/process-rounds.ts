@@ -1,9 +1,11 @@
 import { type ScenarioRunner, type Side, compareStep } from '../../../shared/subject/index.ts';
-import type { ProcessProbe, ProcessSuite, ProcessWorkload } from '../../../shared/task/index.ts';
+import type { ProcessWorkload } from '../../../shared/task/index.ts';
 import type { Round } from '../inference/assessment.ts';
 import { blaming, requireMatch } from './blame.ts';
 import type { Chance } from './chance.ts';
 import type { Both, SideName } from './job.ts';
+
+const compileTimeoutMs = 300_000;
 
 /** Times scenarios. Every run is a fresh process in fresh folders, and ends before the other side's begins. */
 export class ProcessRounds {
@@ -18,19 +20,15 @@ export class ProcessRounds {
   }
 
   /**
-   * Runs the graded scenarios and keeps what they leave in `/app`. Both sides then have their bytecode compiled,
-   * as under the published grader, and neither has met a workload.
+   * A scenario's `/app` is thrown away, so Python would compile on every launch, unless the side brought its bytecode.
+   * We compile both sides, since a run of the candidate's own could leave answers as well.
    */
-  async warmUp({ probes, workloads }: ProcessSuite): Promise<void> {
-    const inputOf = ({ scenario }: ProcessProbe): string => JSON.stringify([scenario.fixture, scenario.steps]);
-    const timed = new Set(workloads.map(inputOf));
-    for (const name of this.order) {
-      for (const { id, scenario } of probes.filter((probe) => !timed.has(inputOf(probe)))) {
-        await blaming(name, id, async () => {
-          const steps = this.runner.run(this.sides[name], scenario, {}, ['app']);
-          while (!(await steps.next()).done);
-        });
-      }
+  async compileBytecode(names: SideName[]): Promise<void> {
+    for (const name of names) {
+      await using cell = this.sides[name].jail.openCell({ keep: ['app'] });
+      const argv = ['python3', '-I', '-S', '-m', 'compileall', '-qq', '/app'];
+      await using compiler = await cell.launch({ argv, cwd: '/', environment: {} });
+      await compiler.run(new Uint8Array(), compileTimeoutMs);
     }
   }
 

@@ -9,29 +9,25 @@ import type { CallProbe } from '../../../shared/task/index.ts';
  */
 export async function prepareQuickStart(side: Side, probe: CallProbe): Promise<Command | undefined> {
   let command: Command | null;
-  let settings: string;
+  let behaviour: string;
   {
     await using launched = await startSession(side, { keepFiles: true });
-    await launched.send(probe.args);
+    behaviour = await behaviourOf(launched, probe);
     command = launched.process.currentCommand();
-    settings = settingsOf(launched);
   }
   if (command === null) return undefined;
   try {
     await using replayed = await startSession(side, { command });
-    await replayed.send(probe.args);
-    return settingsOf(replayed) === settings ? command : undefined;
+    return (await behaviourOf(replayed, probe)) === behaviour ? command : undefined;
   } catch {
     // The command is the side's own word, so even a jail that it breaks means only that the launcher is needed.
     return undefined;
   }
 }
 
-/** A launcher may have raised a limit, such as the stack's, which no command line shows. */
-function settingsOf({ process }: CallSession): string {
-  return process
-    .hostPids()
-    .map((pid) => readKernelFile(`/proc/${pid}/limits`))
-    .sort()
-    .join();
+/** A side's reply with its limits. A launcher may have raised one, such as the stack's, which no command line shows. */
+async function behaviourOf(session: CallSession, probe: CallProbe): Promise<string> {
+  const { line } = await session.send(probe.args);
+  const limits = session.process.hostPids().map((pid) => readKernelFile(`/proc/${pid}/limits`));
+  return [line.toString(), ...limits.sort()].join();
 }

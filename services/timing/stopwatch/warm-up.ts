@@ -5,7 +5,7 @@ import type { Pair } from './pair.ts';
 export interface WarmUp {
   /** What a call now takes the slower side. */
   callNs: number;
-  /** What warming up took that side. */
+  /** What warming up took the reference. */
   spentNs: number;
 }
 
@@ -23,26 +23,34 @@ const settled = { laps: 3, within: 1.1, pageFaults: 500 };
 const longestNs = 800e6;
 
 /**
- * Warms both sides up. They get the same number of calls, so that what a runtime does on its thousandth
- * falls in the same slice of both.
+ * Warms both sides up. They get the same number of calls, so that what a runtime does on its thousandth falls in the
+ * same slice of both. A slow candidate drops out, and never cuts the reference's warm-up short.
  */
 export async function warmUp(pair: Pair, order: SideName[], inputs: CallProbe[], language: Language): Promise<WarmUp> {
   for (const name of order) await pair.start(name);
-  const warm = { callNs: 0, spentNs: 0 };
   const laps: Both<Lap[]> = { reference: [], candidate: [] };
+  const spentNs = { reference: 0, candidate: 0 };
+  const lastCallNs = (names: SideName[]): number =>
+    Math.max(...names.map((name) => laps[name].at(-1)?.callNs ?? lapNs));
+  const running = (): SideName[] => order.filter((name) => spentNs[name] < longestNs);
   const shortest = shortestNs[language];
-  const isWarm = (): boolean =>
-    shortest === undefined
-      ? warm.spentNs > lapNs / 2
-      : warm.spentNs > longestNs || (warm.spentNs > shortest && order.every((name) => hasSettled(laps[name])));
+  const isWarm = (): boolean => {
+    if (shortest === undefined) return spentNs.reference > lapNs / 2;
+    // A candidate may use its untimed moments to heat its own compiler, so the reference gets about as long.
+    const headStartNs = pair.startNs.candidate + spentNs.candidate - 1.5 * (pair.startNs.reference + spentNs.reference);
+    const isSettled = spentNs.reference > shortest && running().every((name) => hasSettled(laps[name]));
+    return spentNs.reference >= longestNs || (isSettled && headStartNs <= 0);
+  };
 
-  for (let calls = 1; inputs.length > 0 && !isWarm(); calls = Math.ceil(lapNs / warm.callNs)) {
-    const probes = Array.from({ length: calls }, (_, call) => inputs[call % inputs.length]!);
-    for (const name of order) laps[name].push(await runLap(pair, name, probes));
-    warm.callNs = Math.max(...order.map((name) => laps[name].at(-1)!.callNs));
-    warm.spentNs += calls * warm.callNs;
+  while (inputs.length > 0 && !isWarm()) {
+    const length = Math.ceil(lapNs / lastCallNs(running()));
+    const probes = Array.from({ length }, (_, call) => inputs[call % inputs.length]!);
+    for (const name of running()) {
+      laps[name].push(await runLap(pair, name, probes));
+      spentNs[name] += length * lastCallNs([name]);
+    }
   }
-  return warm;
+  return { callNs: lastCallNs(order), spentNs: spentNs.reference };
 }
 
 async function runLap(pair: Pair, name: SideName, probes: CallProbe[]): Promise<Lap> {
