@@ -18,7 +18,7 @@ demo: setup
 test: setup
 	npx vitest run --project quick
 
-# Dishonest and honest submissions, each through a whole verdict.
+# The real agent programs, and dishonest and honest submissions.
 test-slow: setup
 	npx vitest run --project slow
 

@@ -1,14 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import { join, resolve } from 'node:path';
+import { checkKey } from '../services/agent-runner/index.ts';
 import { reserveCoresForTiming } from '../services/timing/index.ts';
 import { type Bus, connectBus, ensureServerProgram, startPrivateServer, together } from '../shared/bus/index.ts';
-import { type CampaignRequest, type SkippedTask, splitByToolchain } from '../shared/campaign/index.ts';
-import { services } from '../shared/contracts/index.ts';
-import { Fault } from '../shared/errors/index.ts';
+import { type AgentSetting, type CampaignRecord, planSchema, services } from '../shared/contracts/index.ts';
 import { checkIsolation, checkJailHost } from '../shared/jail/index.ts';
-import { type Task, languagesOf } from '../shared/task/index.ts';
 import { openLog } from '../shared/telemetry/index.ts';
-import { variableValues } from './agent-variables.ts';
+import { type Credentials, credentialsOf } from './agent-variables.ts';
 import type { RunFlags } from './commands/run.ts';
 import { tell } from './display/text.ts';
 import { writableFolder } from './folders.ts';
@@ -17,70 +15,71 @@ import { type HostSettings, runService } from './services.ts';
 /** Where a campaign runs: on services that this process starts, or on a fleet of the same services. */
 export interface Deployment {
   bus: Bus;
-  /** The request's tasks that can run there, and the rest. */
-  runnable: Task[];
-  skipped: SkippedTask[];
+  isFleet: boolean;
   /** Has the services working on a campaign for as long as `work` takes. */
-  during<T>(campaign: string, work: (signal: AbortSignal) => Promise<T>): Promise<T>;
+  during<T>(campaign: CampaignRecord, work: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }
 
+type Flags = Pick<RunFlags, 'nats' | 'stateDir' | 'agentEnv'>;
 type Use<T> = (deployment: Deployment) => Promise<T>;
 
-export async function withFleet<T>(
-  url: string,
-  { tasks }: CampaignRequest,
-  signal: AbortSignal,
-  use: Use<T>,
-): Promise<T> {
+export function withDeployment<T>(flags: Flags, signal: AbortSignal, use: Use<T>): Promise<T> {
+  return flags.nats ? withFleet(flags.nats, signal, use) : withOwnServices(flags, signal, use);
+}
+
+/** What a runner in this process needs for these agents. Refuses them if any of it is missing. */
+export function credentialsFor(agents: AgentSetting[], { agentEnv = [] }: Flags): Credentials {
+  const asked = agents.flatMap(({ variables }) => variables.map((name): [string, undefined] => [name, undefined]));
+  const credentials = credentialsOf([...agentEnv, ...asked]);
+  for (const agent of agents) checkKey(agent, credentials.providers);
+  return credentials;
+}
+
+async function withFleet<T>(url: string, signal: AbortSignal, use: Use<T>): Promise<T> {
   await using bus = await connectBus(url);
   await bus.createLayout();
   if ((await bus.leases.list()).length === 0) tell('No coordinator is running yet; the campaign will wait for one');
-  return await use({ bus, runnable: tasks, skipped: [], during: (_, work) => work(signal) });
+  signal.throwIfAborted();
+  return await use({ bus, isFleet: true, during: (_, work) => work(signal) });
 }
 
-export async function withOwnServices<T>(
-  flags: RunFlags,
-  request: CampaignRequest,
-  signal: AbortSignal,
-  use: Use<T>,
-): Promise<T> {
-  const secrets = variableValues(flags.agentEnv ?? []);
+async function withOwnServices<T>(flags: Flags, signal: AbortSignal, use: Use<T>): Promise<T> {
   const stateFolder = await writableFolder('--state-dir', flags.stateDir);
   const log = openLog(join(stateFolder, 'frontier.log'));
-  const [{ runnable, skipped }] = await Promise.all([
-    splitByToolchain(request.tasks),
-    checkJailHost().then(() => checkIsolation()),
-  ]);
-  for (const { task, reason, remedy } of skipped) {
-    if (runnable.length === 0) throw new Fault('toolchain-missing', `cannot run ${task}: ${reason}`, { remedy });
-    tell(`Skipping ${task}: ${reason}; ${remedy}`);
-  }
-
+  await checkJailHost().then(() => checkIsolation());
   const program = await ensureServerProgram(tell, signal);
   const cores = reserveCoresForTiming();
   await using server = await startPrivateServer(program.path, flags.stateDir);
   await using bus = await connectBus(server.urlOf('operator'), server.ended);
-  const host: HostSettings = {
-    urlOf: (service) => server.urlOf(service),
-    busEnded: server.ended,
-    log,
-    stateFolder,
-    hidden: [stateFolder, resolve(flags.harvestDir), resolve('.env'), ...request.tasks.map(({ folder }) => folder)],
-    languages: [...new Set(runnable.flatMap(languagesOf))],
-    sandboxSlots: request.limits.concurrency,
-    cores: () => cores,
-    secrets,
-    // Whoever presses Ctrl-C means the agents too. After any other end they work on, and the next run picks them up.
-    abandon: signal,
-  };
+
+  async function hostFor({ name, plan, limits, destination }: CampaignRecord): Promise<HostSettings> {
+    const { tasks, agents } = await bus.blobs.getJson(plan, planSchema);
+    return {
+      urlOf: (service) => server.urlOf(service),
+      busEnded: server.ended,
+      log,
+      stateFolder,
+      hidden: [stateFolder, destination.resultsFolder, resolve('.env'), ...tasks.map(({ folder }) => folder)],
+      languages: [...new Set(tasks.flatMap(({ languages }) => languages))],
+      sandboxSlots: limits.concurrency,
+      cores: () => cores,
+      ...credentialsFor(agents, flags),
+      // Whoever presses Ctrl-C means the agents too. After any other end they work on, and the next run picks them up.
+      abandon: signal,
+      onlyCampaign: name,
+    };
+  }
+
   const running = AbortSignal.any([signal, server.ended]);
   try {
+    signal.throwIfAborted();
     return await use({
       bus,
-      runnable,
-      skipped,
-      during: (onlyCampaign, work) =>
-        together(running, [work, (serving) => runAll({ ...host, onlyCampaign }, serving)]),
+      isFleet: false,
+      async during(campaign, work) {
+        const host = await hostFor(campaign);
+        return together(running, [work, (serving) => runAll(host, serving)]);
+      },
     });
   } catch (error) {
     server.ended.throwIfAborted();

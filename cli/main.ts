@@ -35,6 +35,7 @@ async function runCommand(): Promise<number> {
   const { packageVersion } = await import('../shared/package/index.ts');
   const commands = await Promise.all([
     import('./commands/run.ts'),
+    import('./commands/resume.ts'),
     import('./commands/demo.ts'),
     import('./commands/grade.ts'),
     import('./commands/serve.ts'),

@@ -1,12 +1,10 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { longestLimitSeconds } from '../shared/contracts/names.ts';
 
 export type Format = 'text' | 'json';
 
 /** `K=V`, or `K` alone. */
 export type Assignment = [name: string, value: string | undefined];
-
-/** Timers hold no more. It is about 24 days. */
-const mostSeconds = 2_000_000;
 
 export function formatOption(): Option {
   return new Option('--format <format>', 'what to print on stdout').choices(['text', 'json']).default('text');
@@ -32,8 +30,19 @@ export function wholeNumber(least: number): (text: string) => number {
 }
 
 export function seconds(text: string): number {
-  if (Number(text) > 0 && Number(text) <= mostSeconds) return Number(text);
-  throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${mostSeconds}`);
+  if (Number(text) > 0 && Number(text) <= longestLimitSeconds) return Number(text);
+  throw new InvalidArgumentError(`Give a number of seconds, above 0 and up to ${longestLimitSeconds}`);
+}
+
+export function dollars(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('Give an amount of US dollars above 0, such as 25 or 0.50');
+}
+
+export function agentVariableOption(description: string): Option {
+  return new Option('--ae, --agent-env <name[=value]>', `${description} (repeatable)`).argParser(
+    repeatable(assignment),
+  );
 }
 
 export function nonEmpty(text: string): string {

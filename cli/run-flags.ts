@@ -1,54 +1,46 @@
-import { statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname } from 'node:path';
-import { checkAgent } from '../services/agent-runner/index.ts';
-import { type CampaignRequest, checkTasks, refuseIfPacked, selectTasks } from '../shared/campaign/index.ts';
-import { type AgentSetting, type Limits, tokenSchema } from '../shared/contracts/index.ts';
+import { resolve } from 'node:path';
+import { checkAgent, hasPrice, needsSolution, keyVariables } from '../services/agent-runner/index.ts';
+import { type CampaignRequest, checkTasks, refuseIfPacked, selectTasks, settingsOf } from '../shared/campaign/index.ts';
+import { type AgentSetting, type Limits, type Prices, tokenSchema } from '../shared/contracts/index.ts';
 import { InputError } from '../shared/errors/index.ts';
-import { isRunReport, modelFolder } from '../shared/results/index.ts';
 import { variableNames } from './agent-variables.ts';
 import type { RunFlags } from './commands/run.ts';
 import { dotEnvFile } from './dot-env.ts';
-import { writableFolder } from './folders.ts';
+import type { Order } from './order.ts';
 
-/** Linux's NAME_MAX. */
-const longestFolderNameBytes = 255;
-
-/** Checks the flags and the tasks that they select. */
-export async function requestOf(paths: string[], flags: RunFlags): Promise<CampaignRequest> {
-  checkModelFolders(flags.model ?? []);
-  const agents = agentsOf(flags);
-  const { needsSolution } = checkAgent(flags.agent, agents[0]!.options);
+/** Checks an order and the tasks that it selects. It writes nothing. */
+export async function requestOf({ paths, flags, rows, prices }: Order): Promise<CampaignRequest> {
+  const { agentNetwork: network, feedbackRounds, trialBudgetUsd = null, json } = flags;
+  const agents = settingsOf(
+    rows,
+    { variables: variableNames(flags.agentEnv ?? []), network, feedbackRounds, trialBudgetUsd },
+    checkAgent,
+  );
+  const limits = limitsOf(flags, new Set(agents.map(({ model }) => model)).size, prices);
+  await checkPrices(agents, limits);
   const literalVariables = literalVariablesOf(flags);
   const name = nameOf(flags);
+  const withSolutions = agents.some(needsSolution);
   const tasks = await selectTasks(paths, flags);
   refuseIfPacked(tasks, ownPathsOf(flags));
-  await checkTasks(tasks, needsSolution);
+  await checkTasks(tasks, withSolutions);
   return {
-    name,
-    tasks,
-    agents,
-    literalVariables,
+    ...{ name, tasks, agents, literalVariables, withSolutions, limits },
     repeats: flags.repeat,
     sandbox: flags.sandbox,
-    withSolutions: needsSolution,
-    limits: limitsOf(flags, agents.length),
+    destination: { resultsFolder: resolve(flags.harvestDir), reportFile: json && resolve(json) },
     packConcurrency: flags.packConcurrency,
-    scratchFolder: flags.scratchDir && (await writableFolder('--scratch-dir', flags.scratchDir)),
+    scratchFolder: flags.scratchDir,
   };
 }
 
-export async function reportFileOf({ json }: RunFlags): Promise<string | undefined> {
-  if (json === undefined) return undefined;
-  await writableFolder('--json', dirname(json));
-  const existing = statSync(json || '.', { throwIfNoEntry: false });
-  if (existing?.isFile() === false) {
-    throw new InputError(`--json ${json}: not an ordinary file; name one, or use --format json for stdout`);
+/** A budget cannot be kept by an unknown price. */
+export async function checkPrices(agents: AgentSetting[], { budgetUsd, trial }: Limits): Promise<void> {
+  for (const agent of agents) {
+    if ((budgetUsd ?? agent.trialBudgetUsd) === null || (await hasPrice(agent, trial.prices)) !== false) continue;
+    throw new InputError(`${agent.model}: has no known price to keep a budget by; give one with --prices`);
   }
-  if (existing?.size && !(await isRunReport(json))) {
-    throw new InputError(`--json ${json}: exists, and is not a run report; name another file, or remove it`);
-  }
-  return json;
 }
 
 /** What the run writes, or reads secrets from. */
@@ -63,32 +55,6 @@ function ownPathsOf({ nats, stateDir, harvestDir, scratchDir, json }: RunFlags):
   };
 }
 
-function checkModelFolders(models: string[]): void {
-  for (const model of models) {
-    const folder = modelFolder(model);
-    const other = models.find((one) => one !== model && modelFolder(one) === folder);
-    if (other) {
-      throw new InputError(
-        `--model ${model}: shares the results folder ${folder} with ${other}; run them with a --harvest-dir each`,
-      );
-    }
-    if (Buffer.byteLength(folder) > longestFolderNameBytes) {
-      throw new InputError(`--model ${model}: too long for a folder's name; use up to ${longestFolderNameBytes} bytes`);
-    }
-  }
-}
-
-function agentsOf({ agent, model, agentKwarg = [], agentEnv = [] }: RunFlags): AgentSetting[] {
-  const options = Object.fromEntries(
-    agentKwarg.map(([key, value]) => {
-      if (value === undefined) throw new InputError(`--ak ${key}: has no value; write it as key=value`);
-      return [key, value];
-    }),
-  );
-  const variables = variableNames(agentEnv);
-  return [...new Set(model ?? [null])].map((one) => ({ name: agent, model: one, options, variables }));
-}
-
 function literalVariablesOf({ agentEnv = [], nats }: RunFlags): Record<string, string> {
   const literals = agentEnv.filter((pair): pair is [string, string] => pair[1] !== undefined);
   const name = literals[0]?.[0];
@@ -97,7 +63,7 @@ function literalVariablesOf({ agentEnv = [], nats }: RunFlags): Record<string, s
       `--ae ${name}: values never travel over the bus; give "serve agent-runner" the value, and "run" only --ae ${name}`,
     );
   }
-  return Object.fromEntries(literals);
+  return Object.fromEntries(literals.filter(([one]) => !keyVariables.includes(one)));
 }
 
 function nameOf({ name }: RunFlags): string | undefined {
@@ -106,11 +72,13 @@ function nameOf({ name }: RunFlags): string | undefined {
   return name;
 }
 
-function limitsOf({ concurrency, perModel, deadAfter, runTimeout, lifetime }: RunFlags, models: number): Limits {
+function limitsOf(flags: RunFlags, models: number, prices: Prices): Limits {
+  const { concurrency, perModel, deadAfter, runTimeout, lifetime, budgetUsd = null } = flags;
   return {
     concurrency,
     perModel: perModel || Math.ceil(concurrency / models),
     deadAfter,
-    trial: { runTimeoutMs: runTimeout * 1000, sandboxLifetimeMs: lifetime * 1000 },
+    budgetUsd,
+    trial: { runTimeoutMs: runTimeout * 1000, sandboxLifetimeMs: lifetime * 1000, prices },
   };
 }

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { runAgentRunner } from '../services/agent-runner/index.ts';
+import { type Providers, runAgentRunner } from '../services/agent-runner/index.ts';
 import { runCoordinator } from '../services/coordinator/index.ts';
 import { runProvisioner } from '../services/sandbox-provisioner/index.ts';
 import { type CorePool, runTiming } from '../services/timing/index.ts';
@@ -26,6 +26,7 @@ export interface HostSettings {
   /** Called only if the timing service runs here. */
   cores(): CorePool;
   secrets: ReadonlyMap<string, string>;
+  providers: Providers;
   /** Fires if agents at work are to be stopped along with the services. */
   abandon?: AbortSignal;
   onlyCampaign?: string;

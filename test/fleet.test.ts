@@ -30,9 +30,9 @@ async function traceReceiver() {
   return { received, spans, env: { OTEL_EXPORTER_OTLP_ENDPOINT: url, OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' } };
 }
 
-function expectOneConnectedTrace(spans, traceId) {
+function expectOneConnectedTrace(spans, traceId, expectedServices = services) {
   const [root, ...others] = spans.toSorted((a, b) => Number(!!a.parentSpanId) - Number(!!b.parentSpanId));
-  expect(spans.map(({ service }) => service).sort()).toEqual([...services].sort());
+  expect(spans.map(({ service }) => service).sort()).toEqual([...expectedServices].sort());
   expect(root).toMatchObject({ traceId, name: 'trial', service: 'coordinator' });
   for (const span of others) expect(span).toMatchObject({ traceId, parentSpanId: root.spanId });
 }
@@ -60,7 +60,8 @@ test('five processes, each with its own user, take a trial through in one trace'
   const { traceId } = (await readJson(trial.folder, 'result.json')).frontier;
   expect(trial.outcome).toBe('strict-success');
   expect(await readFile(join(trial.folder, 'agent/command.txt'), 'utf8')).toBe('**** 9\n');
-  expectOneConnectedTrace(spans(), traceId);
+  // The verifier checks the reference before a command works, and then the submission.
+  expectOneConnectedTrace(spans(), traceId, [...services, 'verifier']);
   for (const { status, stderr } of stopped) {
     const logs = stderr.trim().split('\n').map(JSON.parse);
     expect(logs).toContainEqual(expect.objectContaining({ trace_id: traceId }));

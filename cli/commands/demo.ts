@@ -16,7 +16,8 @@ export function addTo(program: Command, invocation: Invocation): void {
     .addOption(formatOption())
     .action(async (flags: DemoFlags) => {
       const { runCampaign } = await import('../campaign-run.ts');
-      const settings: RunFlags = { ...runDefaults, ...flags, agent: 'oracle' };
-      invocation.status = await runCampaign([starterTasksFolder], settings, invocation.signal);
+      const { orderOf } = await import('../order.ts');
+      const order = await orderOf([starterTasksFolder], { ...runDefaults, ...flags, agent: 'oracle' }, () => true);
+      invocation.status = await runCampaign(order, invocation.signal);
     });
 }

@@ -1,12 +1,14 @@
 import { type Command, Option } from 'commander';
 import { type AgentName, agentNames } from '../../shared/contracts/names.ts';
-import { type SandboxKind, sandboxKinds } from '../../shared/sandbox/sandbox.ts';
+import { type AgentNetwork, type SandboxKind, agentNetworks, sandboxKinds } from '../../shared/sandbox/sandbox.ts';
 import { type Scale, scales } from '../../shared/task/manifest.ts';
 import type { Invocation } from '../invocation.ts';
 import {
   type Assignment,
   type Format,
+  agentVariableOption,
   assignment,
+  dollars,
   formatOption,
   harvestFolderOption,
   natsOption,
@@ -18,10 +20,12 @@ import {
   wholeNumber,
 } from '../options.ts';
 
-/** The published runner's. */
+/** The published runner's, where it has the flag. */
 export const runDefaults = {
   agent: 'nop' as AgentName,
   sandbox: 'local' as SandboxKind,
+  agentNetwork: 'model-only' as AgentNetwork,
+  feedbackRounds: 0,
   repeat: 1,
   limit: 0,
   concurrency: 8,
@@ -38,6 +42,10 @@ export interface RunFlags extends Readonly<typeof runDefaults> {
   agentEnv?: Assignment[];
   only?: string[];
   scale?: Scale[];
+  budgetUsd?: number;
+  trialBudgetUsd?: number;
+  prices?: string;
+  dryRun?: boolean;
   name?: string;
   nats?: string;
   stateDir: string;
@@ -53,15 +61,20 @@ export function addTo(program: Command, invocation: Invocation): void {
     .command('run')
     .summary('run a campaign')
     .description('Run a campaign. The same line, given again, continues it if it is unfinished.')
-    .argument('<tasks...>', 'a task, a scale folder, a tasks folder or a .jsonl task list')
+    .argument('<tasks...>', 'a task, a scale folder, a tasks folder, a .jsonl task list or a campaign .toml')
     .optionsGroup('Agent:')
     .addOption(new Option('--agent <name>', 'who works on the tasks').choices(agentNames).default(defaults.agent))
     .option('--model <name>', 'run every task with this model (repeatable)', repeatable(nonEmpty))
     .option('--ak, --agent-kwarg <key=value>', "an agent's option (repeatable)", repeatable(assignment))
+    .addOption(agentVariableOption("a variable for the agent's environment"))
+    .addOption(
+      new Option('--agent-network <kind>', 'what it can reach').choices(agentNetworks).default(defaults.agentNetwork),
+    )
     .option(
-      '--ae, --agent-env <name[=value]>',
-      "a variable for the agent's environment (repeatable)",
-      repeatable(assignment),
+      '--feedback-rounds <n>',
+      'more turns, each after being told its verdict',
+      wholeNumber(0),
+      defaults.feedbackRounds,
     )
     .addOption(new Option('--sandbox <kind>', 'where it works').choices(sandboxKinds).default(defaults.sandbox))
     .optionsGroup('Tasks:')
@@ -69,6 +82,15 @@ export function addTo(program: Command, invocation: Invocation): void {
     .option('--scale <scale>', `keep this scale: ${scales.join(', ')} (repeatable)`, repeatable(oneOf(scales)))
     .option('--limit <n>', 'keep the first n tasks; 0 keeps all', wholeNumber(0), defaults.limit)
     .option('--repeat <n>', 'trials for each task and model', wholeNumber(1), defaults.repeat)
+    .optionsGroup('Money:')
+    .option('--budget-usd <amount>', 'pause the campaign once it has cost this much', dollars)
+    .option(
+      '--trial-budget-usd <amount>',
+      'stop an agent and grade its work once its trial has cost this much',
+      dollars,
+    )
+    .option('--prices <file>', "a TOML file of models' prices")
+    .option('--dry-run', 'print the plan with its longest duration and highest spend, and run nothing')
     .optionsGroup('Limits:')
     .option('--concurrency <n>', 'trials in flight', wholeNumber(1), defaults.concurrency)
     .option(
@@ -94,8 +116,10 @@ export function addTo(program: Command, invocation: Invocation): void {
     .option('--scratch-dir <folder>', 'where tasks are packed (default: a temporary folder)')
     .option('--json <file>', "also write the published runner's report")
     .addOption(formatOption())
-    .action(async (paths: string[], flags: RunFlags) => {
+    .action(async (paths: string[], flags: RunFlags, command: Command) => {
       const { runCampaign } = await import('../campaign-run.ts');
-      invocation.status = await runCampaign(paths, flags, invocation.signal);
+      const { orderOf } = await import('../order.ts');
+      const order = await orderOf(paths, flags, (flag) => command.getOptionValueSource(flag) === 'cli');
+      invocation.status = await runCampaign(order, invocation.signal);
     });
 }

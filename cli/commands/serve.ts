@@ -3,10 +3,9 @@ import { Argument, type Command } from 'commander';
 import { type Service, services } from '../../shared/contracts/names.ts';
 import { InputError } from '../../shared/errors/index.ts';
 import { languages } from '../../shared/task/manifest.ts';
-import { variableValues } from '../agent-variables.ts';
 import { writableFolder } from '../folders.ts';
 import type { Invocation } from '../invocation.ts';
-import { type Assignment, assignment, natsOption, repeatable, stateFolderOption, wholeNumber } from '../options.ts';
+import { type Assignment, agentVariableOption, natsOption, stateFolderOption, wholeNumber } from '../options.ts';
 import type { HostSettings } from '../services.ts';
 import { runDefaults } from './run.ts';
 
@@ -27,11 +26,7 @@ export function addTo(program: Command, invocation: Invocation): void {
     .addOption(stateFolderOption())
     .option('--slots <n>', 'sandboxes, agents or verifications at once', wholeNumber(1))
     .option('--cpus <list>', 'the cores that timing may lease, such as 2-7 (default: all but one)')
-    .option(
-      '--ae, --agent-env <name[=value]>',
-      'a variable that campaigns may ask for (repeatable)',
-      repeatable(assignment),
-    )
+    .addOption(agentVariableOption('a variable that campaigns may ask for'))
     .action((names: Service[], flags: ServeFlags) => serve([...new Set(names)], flags, invocation.signal));
 }
 
@@ -41,6 +36,7 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
   const { together } = await import('../../shared/bus/index.ts');
   const { checkIsolation, checkJailHost } = await import('../../shared/jail/index.ts');
   const { openLog } = await import('../../shared/telemetry/index.ts');
+  const { credentialsOf } = await import('../agent-variables.ts');
   const { runService } = await import('../services.ts');
 
   if (names.includes('sandbox-provisioner') || names.includes('agent-runner')) {
@@ -55,7 +51,7 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
     sandboxSlots: flags.slots ?? runDefaults.concurrency,
     verifierSlots: flags.slots,
     cores: () => openCorePool(flags.cpus),
-    secrets: variableValues(flags.agentEnv ?? []),
+    ...credentialsOf(flags.agentEnv ?? []),
   };
   // A worker that cannot make jails would turn every job that it took into a fault.
   if (names.some((name) => name !== 'coordinator')) await checkJailHost().then(() => checkIsolation());

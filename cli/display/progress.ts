@@ -51,9 +51,13 @@ export class ProgressDisplay implements Disposable {
   #onEntry({ event, state }: LogEntry): void {
     const { key, job } = state;
     if (event === 'done') return this.#onDone(state);
+    if (state.pausedBy && !job) return this.#onPause(state);
     this.#inFlight.set(key.number, state);
+    if (event === 'continued' && state.rounds.length > 0 && state.sandbox?.turn.startedAt === null) {
+      this.#say(`${nameOf(state)}: round ${state.rounds.length}: ${state.rounds.at(-1)!.verdict.outcome}`);
+    }
     if (event === 'started' && !onTerminal) {
-      tell(`${nameOf(state)}: ${job!.stage}${job!.attempts > 1 ? `, attempt ${job!.attempts}` : ''}`);
+      tell(`${nameOf(state)}: ${stageOf(state)}${job!.attempts > 1 ? `, attempt ${job!.attempts}` : ''}`);
     }
     this.#tellOfStall(key.number);
   }
@@ -70,7 +74,17 @@ export class ProgressDisplay implements Disposable {
     this.#done += 1;
     const speedup = verdict?.speedup ? ` ${ratio(verdict.speedup)}` : '';
     const result = verdict ? verdict.outcome + speedup : `no verdict: ${fault?.message}`;
-    const line = `[${this.#done}/${trialCount(this.#campaign)}] ${nameOf(state)}: ${result}`;
+    this.#say(`[${this.#done}/${trialCount(this.#campaign)}] ${nameOf(state)}: ${result}`);
+  }
+
+  /** A pause from before the campaign was continued is no news. */
+  #onPause(state: TrialState): void {
+    this.#inFlight.delete(state.key.number);
+    if (state.resumptions === this.#campaign.resumptions)
+      this.#say(`${nameOf(state)}: paused: ${state.pausedBy!.message}`);
+  }
+
+  #say(line: string): void {
     if (this.#screen) this.#screen.persist(printable(line));
     else tell(line);
   }
@@ -93,7 +107,7 @@ export class ProgressDisplay implements Disposable {
     const trials = [...this.#inFlight.values()].slice(0, mostLiveRows);
     const width = Math.max(0, ...trials.map((state) => nameOf(state).length));
     const rows = trials.map((state) => {
-      const stage = (state.job?.stage ?? '').padEnd('provision'.length);
+      const stage = stageOf(state).padEnd('provision'.length);
       return `  ${nameOf(state).padEnd(width)}  ${stage}  ${this.#activityOf(state)}`;
     });
     const seconds = Math.round((Date.now() - this.#startedAt) / 1000);
@@ -103,6 +117,10 @@ export class ProgressDisplay implements Disposable {
   }
 }
 
+function stageOf({ job, work }: TrialState): string {
+  return job?.stage === 'verify' && !work ? 'check' : (job?.stage ?? '');
+}
+
 function nameOf({ task, agent, repeat, repeats }: TrialState): string {
-  return [labelOf(task), agent.model, repeats > 1 && `#${repeat}`].filter(Boolean).join(' ');
+  return [labelOf(task), agent.label, repeats > 1 && `#${repeat}`].filter(Boolean).join(' ');
 }

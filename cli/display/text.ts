@@ -21,6 +21,10 @@ export function printLines(...lines: string[]): void {
   process.stdout.write(lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
+export function money(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
 export function ratio(speedup: number | null): string {
   return speedup === null ? '-' : `${speedup.toFixed(speedup < 100 ? 2 : 0)}×`;
 }

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isFinished } from '../../shared/contracts/index.ts';
+import { isAtRest, isFinished, spentUsd } from '../../shared/contracts/index.ts';
 import { campaignRecord, trialState } from '../../test/support/trials.ts';
-import { admit, settle } from './admission.ts';
+import { admit, charge, park, settle, unpaused } from './admission.ts';
 
 const done = (number, fault = null) => ({ key: { number }, fault });
 
@@ -42,4 +42,30 @@ test('a model is skipped after enough faults in a row, and the others are not', 
   expect(trialState({}, after(done(0, {}), done(2, {})), 8).fault.code).toBe('skipped-dead-model');
   expect(trialState({}, after(done(0, {}), done(2, {})), 9).fault).toBeNull();
   expect(trialState({}, after(done(0, {}), done(2), done(4, {})), 8).fault).toBeNull();
+});
+
+test("a model's settings share its limit", () => {
+  const record = campaignRecord({ lanes: 3, trialsPerLane: 9, perModel: 2 });
+  record.lanes[1].model = record.lanes[0].model;
+  expect(admit(record).inFlight).toEqual([0, 1, 2, 5]);
+});
+
+test('a paused trial stops its own model alone, and goes first once the campaign is resumed', () => {
+  const start = admit(campaignRecord({ lanes: 2, trialsPerLane: 9, concurrency: 2 }));
+  const trial = trialState({ pausedBy: { code: 'no-credit' } });
+  const paused = admit(park(start, trial));
+  expect(paused.inFlight).toEqual([1, 3]);
+
+  const lanes = paused.lanes.map((lane) => ({ ...lane, pausedBy: null }));
+  const resumed = admit(settle({ ...paused, lanes, resumptions: 1 }, done(1)));
+  expect(resumed.inFlight).toEqual([3, 0]);
+  expect([park(resumed, trial), unpaused(resumed, trial).pausedBy]).toEqual([null, null]);
+});
+
+test('a cost is counted once however often it is logged, and a spent budget admits no more', () => {
+  const trial = trialState({ usage: { pricedUsd: 5 } });
+  const charged = charge(admit(campaignRecord({ trialsPerLane: 2, concurrency: 1, budgetUsd: 5 })), trial);
+  const settled = settle(charged, trial);
+  expect([charge(charged, trial), charge(settled, trial), admit(settled)]).toEqual([null, null, null]);
+  expect([spentUsd(charged), spentUsd(settled), isAtRest(settled)]).toEqual([5, 5, true]);
 });

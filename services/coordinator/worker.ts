@@ -4,14 +4,15 @@ import {
   type CampaignRecord,
   type LogEvent,
   type Plan,
+  type Stage,
   type TrialState,
   isFinished,
   planSchema,
 } from '../../shared/contracts/index.ts';
 import { newTraceIds } from '../../shared/telemetry/index.ts';
-import { admit, newTrial, settle } from './admission.ts';
+import { admit, charge, newTrial, park, settle, unpaused } from './admission.ts';
 import { Fleet } from './fleet.ts';
-import { next, queued } from './next.ts';
+import { anotherRound, next, queued } from './next.ts';
 import { type Cell, cellsOf } from './order.ts';
 import { choosePool, describeMissingWorker } from './pools.ts';
 
@@ -21,7 +22,7 @@ export interface CoordinatorOptions {
 }
 
 /** The other events leave a trial in a worker's hands. */
-const eventsToAnswer: LogEvent[] = ['admitted', 'queued', 'finished', 'done'];
+const eventsToAnswer: LogEvent[] = ['admitted', 'continued', 'queued', 'finished', 'done'];
 
 export async function runCoordinator(service: ServiceContext, options: CoordinatorOptions): Promise<void> {
   const { bus, log, signal } = service;
@@ -60,7 +61,10 @@ class Term {
 
     const loops = [
       async () => {
-        for await (const entry of entries) if (eventsToAnswer.includes(entry.event)) await this.#advance(entry);
+        for await (const entry of entries) {
+          await this.#charge(entry.state);
+          if (eventsToAnswer.includes(entry.event)) await this.#advance(entry);
+        }
       },
       async () => {
         for await (const { row } of campaigns) if (row && this.#serves(row) && admit(row)) await this.#admit(row.name);
@@ -80,10 +84,7 @@ class Term {
   async #sweep(): Promise<void> {
     const { bus } = this.#service;
     for (const record of (await bus.campaigns.list()).filter((one) => this.#serves(one))) {
-      for (const number of record.inFlight) {
-        const last = await bus.trials.last({ campaign: record.name, number });
-        await (last ? this.#advance(last) : this.#begin(record, number));
-      }
+      for (const number of record.inFlight) await this.#takeUp(record, number);
       await this.#admit(record.name);
     }
   }
@@ -95,7 +96,19 @@ class Term {
       return current && admit(current);
     });
     if (!record) return;
-    for (const number of record.inFlight.slice(alreadyInFlight)) await this.#begin(record, number);
+    for (const number of record.inFlight.slice(alreadyInFlight)) await this.#takeUp(record, number);
+  }
+
+  async #takeUp(record: CampaignRecord, number: number): Promise<void> {
+    const last = await this.#service.bus.trials.last({ campaign: record.name, number });
+    if (!last) return this.#begin(record, number);
+    await this.#charge(last.state);
+    await this.#advance(last);
+  }
+
+  async #charge(trial: TrialState): Promise<void> {
+    if (trial.usage)
+      await this.#service.bus.campaigns.update(trial.key.campaign, (record) => record && charge(record, trial));
   }
 
   async #begin(record: CampaignRecord, number: number): Promise<void> {
@@ -125,16 +138,38 @@ class Term {
       await bus.campaigns.update(state.key.campaign, (record) => record && settle(record, state));
       return;
     }
-    const step = next(state);
-    if (step.kind === 'done') return this.#finish(entry, { ...state, fault: step.fault });
+    const move = next(state);
+    switch (move.kind) {
+      case 'queue':
+        return this.#queue(entry, move.stage);
+      case 'another-round':
+        return void (await bus.trials.append(entry, 'continued', anotherRound(state)));
+      case 'pause':
+        return this.#pause(entry);
+      case 'done':
+        return this.#finish(entry, { ...state, fault: move.fault });
+    }
+  }
 
-    // A job stays where it is unless its pool is gone and another can take it.
+  /** A job stays where it is unless its pool is gone and another can take it. */
+  async #queue(entry: LoggedEntry, stage: Stage): Promise<void> {
+    const { bus } = this.#service;
+    const { state } = entry;
     const { job } = state;
     const staying = job && this.#fleet.has(job.stage, job.pool);
-    const pool = staying ? null : choosePool(step.stage, state, this.#fleet.adverts);
-    if (pool) await bus.trials.append(entry, 'queued', queued(state, step.stage, pool));
+    const pool = staying ? null : choosePool(stage, state, this.#fleet.adverts);
+    if (pool) await bus.trials.append(entry, 'queued', queued(state, stage, pool));
     else if (staying) await bus.jobs.enqueue(job.stage, job.pool, { trial: state.key, ticket: state.ticket });
-    else bus.progress.report(state, 'stalled', describeMissingWorker(step.stage, state));
+    else bus.progress.report(state, 'stalled', describeMissingWorker(stage, state));
+  }
+
+  async #pause(entry: LoggedEntry): Promise<void> {
+    const { bus } = this.#service;
+    const { state } = entry;
+    if (await bus.campaigns.update(state.key.campaign, (record) => record && park(record, state))) return;
+    const record = await bus.campaigns.get(state.key.campaign);
+    const resumed = record && unpaused(record, state);
+    if (resumed) await bus.trials.append(entry, 'continued', resumed);
   }
 
   async #finish(last: LoggedEntry, trial: TrialState): Promise<void> {

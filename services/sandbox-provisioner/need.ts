@@ -1,11 +1,11 @@
-import { type TrialState, cutShort } from '../../shared/contracts/index.ts';
+import { type TrialState, cutShort, mayTakeAnotherTurn } from '../../shared/contracts/index.ts';
 import { sandboxId } from './sandbox-names.ts';
 
 /** Whether a trial's last log entry still needs a sandbox. Once it does not, no later entry will. */
 export function needsSandbox({ state, sequence }: { state: TrialState; sequence: number }, id: string): boolean {
   const isBeingMade = id === sandboxId({ trial: state.key, fence: sequence });
-  const holdsUnsavedWork = id === state.sandbox?.handle.id && !state.work && !state.fault;
-  return isBeingMade || holdsUnsavedWork;
+  const hasWorkAhead = !state.fault && (!state.work || mayTakeAnotherTurn(state));
+  return isBeingMade || (id === state.sandbox?.handle.id && hasWorkAhead);
 }
 
 /** The state of a trial whose sandbox reached the end of its lifetime. Its next job stores the work, and logs the fault. */

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type LoggedEntry,
@@ -10,8 +11,9 @@ import {
   runWorker,
   together,
 } from '../../shared/bus/index.ts';
-import type { TrialKey } from '../../shared/contracts/index.ts';
-import { type SandboxHandle, agentCommand } from '../../shared/sandbox/index.ts';
+import { type TrialKey, agentCommandOf, newTurn } from '../../shared/contracts/index.ts';
+import type { SandboxHandle } from '../../shared/sandbox/index.ts';
+import { scratchFolder } from '../../shared/scratch/index.ts';
 import type { Site } from '../../shared/site/index.ts';
 import type { Language } from '../../shared/task/index.ts';
 import { needsSandbox, outlived } from './need.ts';
@@ -34,15 +36,19 @@ export async function runProvisioner(service: ServiceContext, options: Provision
   const capabilities = await hostCapabilities(languages, ['local']);
   await using tasks = await openTaskCache(service.bus.blobs);
 
-  // A sandbox holds a slot for as long as it exists, so none is made until an agent can use it.
+  // A sandbox holds a slot, so that none is made until an agent can use it. A paused trial's makes way for other models.
   const slots = new Slots(options.slots);
-  const others: Promise<void>[] = [];
+  const tended = new Slots(Infinity);
+  const adopt = (handle: SandboxHandle, trial: TrialKey): void => {
+    const holdsSlot = trial.campaign === (onlyCampaign ?? trial.campaign);
+    const untilPaused = new Promise<void>((makeWay) =>
+      tended.hold(tend(service, site, handle, trial, makeWay).finally(makeWay)),
+    );
+    if (holdsSlot) slots.hold(untilPaused);
+  };
   for (const handle of await site.sandboxes.list()) {
     const trial = originOf(handle.id)?.trial;
-    if (!trial) continue;
-    const tending = tend(service, site, handle, trial);
-    if (trial.campaign === (onlyCampaign ?? trial.campaign)) slots.hold(tending);
-    else others.push(tending);
+    if (trial) adopt(handle, trial);
   }
 
   await runWorker(service, {
@@ -50,19 +56,31 @@ export async function runProvisioner(service: ServiceContext, options: Provision
     pool: poolOf(capabilities),
     capabilities,
     slots,
-    async perform({ key, task }, { fence, progress }) {
+    async perform({ key, task, agent, rounds }, { fence, progress }) {
       progress('making the sandbox');
-      const workspace = await tasks.load(task.name, task.workspace);
-      const handle = await site.sandboxes.create(sandboxId({ trial: key, fence }), workspace);
-      slots.hold(tend(service, site, handle, key));
-      return { sandbox: { site: site.id, handle, agentStartedAt: null, agentTimedOut: false } };
+      const spec = { task: await tasks.load(task.name, task.workspace), network: agent.network };
+      // A later round whose sandbox was lost goes on from what was last graded.
+      const submission = rounds.at(-1)?.work.submission;
+      await using scratch = await scratchFolder();
+      const app = submission && join(scratch.path, 'app');
+      if (app) await service.bus.blobs.getFolder(submission, app);
+
+      const handle = await site.sandboxes.create(sandboxId({ trial: key, fence }), { ...spec, app });
+      adopt(handle, key);
+      return { sandbox: { site: site.id, handle, conversation: null, turn: newTurn } };
     },
   });
-  await Promise.all(others);
+  await tended.allFreed();
 }
 
 /** Destroys a sandbox once its trial no longer needs it. If the service stops first, its next start takes over. */
-async function tend(service: ServiceContext, site: Site, handle: SandboxHandle, trial: TrialKey): Promise<void> {
+async function tend(
+  service: ServiceContext,
+  site: Site,
+  handle: SandboxHandle,
+  trial: TrialKey,
+  onPause: () => void,
+): Promise<void> {
   const { bus, log, signal } = service;
   // Time with no provisioner does not count, or a campaign that is continued the next day would lose its work.
   const tendedSince = Date.now();
@@ -75,22 +93,28 @@ async function tend(service: ServiceContext, site: Site, handle: SandboxHandle, 
     return null;
   };
   const unneeded = async (watching: AbortSignal): Promise<void> => {
-    for await (const entry of await bus.trials.follow(trial, watching)) if (!needsSandbox(entry, handle.id)) return;
+    for await (const entry of await bus.trials.follow(trial, watching)) {
+      if (!needsSandbox(entry, handle.id)) return;
+      if (entry.state.pausedBy) onPause();
+    }
   };
 
   /** Only an agent at work is cut short. One that has finished waits for a runner, and loses nothing. */
   const expire = async (last: LoggedEntry): Promise<void> => {
     const sandbox = await site.sandboxes.attach(handle);
+    const agentCommand = agentCommandOf(last.state);
     if (!sandbox || (await sandbox.state(agentCommand)).kind !== 'running') return;
     // The runner is fenced out first, so that it cannot take the stop for the agent's own end.
     const isLogged =
-      last.state.sandbox?.agentTimedOut || (await bus.trials.append(last, 'finished', outlived(last.state)));
+      last.state.sandbox?.turn.stoppedFor || (await bus.trials.append(last, 'finished', outlived(last.state)));
     if (isLogged) await sandbox.stop(agentCommand);
   };
 
   await persist('tend a sandbox', log, signal, async () => {
     for (let last = await reap(); last; last = await reap()) {
-      const leftMs = tendedSince + last.state.limits.sandboxLifetimeMs - Date.now();
+      // Each round, and each resumption after a pause, has a whole lifetime.
+      const since = Math.max(tendedSince, last.state.periods.agent?.startedAt ?? 0);
+      const leftMs = since + last.state.limits.sandboxLifetimeMs - Date.now();
       if (leftMs <= 0) await expire(last);
       const waitMs = leftMs > 0 ? leftMs : overdueCheckMs;
       await together(signal, [unneeded, (watching) => sleep(waitMs, undefined, { signal: watching })]);

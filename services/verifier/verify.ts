@@ -12,7 +12,7 @@ import {
 } from '../../shared/verdict/index.ts';
 import { buildCandidate, checkImplementation } from './build/index.ts';
 import { checkCompliance } from './compliance/index.ts';
-import { runProbes, untriedProbes } from './function/index.ts';
+import { provenGate, runProbes, untriedProbes } from './function/index.ts';
 
 export type Verification =
   | { kind: 'rejected'; verdict: Verdict }
@@ -49,6 +49,13 @@ export async function verify(
   const report = { ...untried, ...(await runProbes(task, suite, candidate, context)) };
   if (report.mismatches.length === 0) return { kind: 'verified', report, candidate };
   return { kind: 'rejected', verdict: functionalFailure(report, report.mismatches, task.requiredSpeedup) };
+}
+
+/** Throws the fault that would leave every submission to this task without a verdict on this host. */
+export async function checkReference(task: Task, context: StageContext): Promise<void> {
+  context.progress('checking the reference');
+  await checkIsolation(await runtimeOf(task, context));
+  await provenGate(task, await loadSuite(task), context);
 }
 
 async function complianceFindings(task: Task, submission: string, signal: AbortSignal): Promise<Finding[]> {

@@ -12,7 +12,7 @@ import {
 import { platformOf } from '../../shared/contracts/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 import type { Language } from '../../shared/task/index.ts';
-import { verify } from './verify.ts';
+import { checkReference, verify } from './verify.ts';
 
 export interface VerifierOptions {
   slots: number;
@@ -32,8 +32,13 @@ export async function runVerifier(service: ServiceContext, options: VerifierOpti
     capabilities,
     slots: new Slots(options.slots),
     async perform(trial, { signal, progress }) {
-      const { submission } = trial.work!;
       const task = await tasks.load(trial.task.name, trial.task.tests);
+      if (!trial.work) {
+        await checkReference(task, { signal, progress, hidden });
+        return { referenceChecked: true };
+      }
+
+      const { submission } = trial.work;
       await using scratch = await scratchFolder();
       const [submissionFolder, buildFolder] = [join(scratch.path, 'submission'), join(scratch.path, 'build')];
       await blobs.getFolder(submission, submissionFolder);

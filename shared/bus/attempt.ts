@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SpanStatusCode } from '@opentelemetry/api';
+import pLimit from 'p-limit';
 import type { StageResult, TrialState } from '../contracts/index.ts';
 import { Fault, messageOf } from '../errors/index.ts';
 import { type Ending, concluded, exhausted, hasAttemptsLeft, started } from './attempt-states.ts';
@@ -35,6 +36,7 @@ class Attempt {
   readonly #delivery: Delivery;
   readonly #fence: LoggedEntry;
   readonly #over = new AbortController();
+  readonly #inTurn = pLimit(1);
   #last: LoggedEntry;
 
   constructor(service: ServiceContext, worker: Worker, delivery: Delivery, fence: LoggedEntry) {
@@ -63,7 +65,7 @@ class Attempt {
         span.setStatus({ code: SpanStatusCode.ERROR, message: messageOf(ending.error) });
         log.warn({ err: ending.error }, 'failed');
       }
-      await this.#conclude(ending);
+      await this.#inTurn(() => this.#conclude(ending));
     } finally {
       span.end();
       settled.abort();
@@ -77,7 +79,7 @@ class Attempt {
     const signal = AbortSignal.any([stopping, this.#over.signal]);
     const timer = setTimeout(() => this.#over.abort(outOfTime(state)), state.limits.runTimeoutMs - state.workedMs);
     try {
-      const checkpoint = (change: StageResult): Promise<void> => this.#checkpoint(change);
+      const checkpoint = (change: StageResult): Promise<void> => this.#inTurn(() => this.#checkpoint(change));
       const result = await this.#worker.perform(state, { signal, fence: sequence, progress, checkpoint });
       // A stage that was cut short may have seen its own processes die, and must not blame the submission for it.
       if (result.verdict) signal.throwIfAborted();

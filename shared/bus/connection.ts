@@ -16,11 +16,13 @@ import { type JobQueue, jobQueue } from './job-queue.ts';
 import { createLayout, forgetWorkers, tables } from './layout.ts';
 import { inboxOf } from './permissions.ts';
 import { type ProgressFeed, progressFeed } from './progress.ts';
+import { type StepLog, stepLog } from './step-log.ts';
 import { type Table, openTable } from './table.ts';
 import { type TrialLog, trialLog } from './trial-log.ts';
 
 export interface Bus extends AsyncDisposable {
   trials: TrialLog;
+  steps: StepLog;
   jobs: JobQueue;
   blobs: Blobs;
   progress: ProgressFeed;
@@ -61,10 +63,13 @@ export async function connectBus(url: string, serverEnded?: AbortSignal): Promis
 async function busOver(connection: NatsConnection, inbox: string): Promise<Bus> {
   const manager = await jetstreamManager(connection, { timeout: requestTimeoutMs, watcherPrefix: inbox });
   const client = manager.jetstream();
+  const store = blobs(client);
+  const isClosed = (): boolean => connection.isClosed();
   return {
-    trials: trialLog(manager, () => connection.isClosed()),
+    trials: trialLog(manager, isClosed),
+    steps: stepLog(manager, store, isClosed),
     jobs: jobQueue(manager),
-    blobs: blobs(client),
+    blobs: store,
     progress: progressFeed(connection, client),
     campaigns: await openTable(client, tables.campaigns, campaignRecordSchema),
     adverts: await openTable(client, tables.adverts, advertSchema),

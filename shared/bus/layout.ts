@@ -4,13 +4,15 @@ import { Objm } from '@nats-io/obj';
 import { nanos } from '@nats-io/transport-node';
 import { type Stage, type TrialKey, buckets } from '../contracts/index.ts';
 
-export const streams = { trials: 'TRIALS', work: 'WORK', progress: 'PROGRESS' } as const;
+export const streams = { trials: 'TRIALS', work: 'WORK', steps: 'STEPS', progress: 'PROGRESS' } as const;
 export const tables = { campaigns: 'campaigns', adverts: 'adverts', lease: 'lease' } as const;
 
 /** A job, advert or lease lapses after this much silence from its holder. */
 export const silenceMs = 15_000;
 /** Four beats in a row may go missing. */
 export const heartbeatMs = silenceMs / 5;
+/** A write may hold paid work, so it outwaits a change of stream leader or a restart of the server. */
+export const writeRetries = 5;
 /** Progress is for people who are watching. The log keeps what matters. */
 const progressKeptMs = 24 * 3600 * 1000;
 
@@ -30,6 +32,7 @@ export async function createLayout(manager: JetStreamManager): Promise<void> {
   const configs = [
     { name: streams.trials, subjects: ['trial.>'] },
     { name: streams.work, subjects: ['work.>'], retention: RetentionPolicy.Workqueue },
+    { name: streams.steps, subjects: ['step.>'] },
     { name: streams.progress, subjects: ['progress.>'], max_age: nanos(progressKeptMs) },
   ];
   const client = manager.jetstream();

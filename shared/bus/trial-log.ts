@@ -11,7 +11,7 @@ import {
 } from '../contracts/index.ts';
 import { unlessOvertaken } from './compare-and-set.ts';
 import { follow } from './following.ts';
-import { type TrialFilter, streams, trialTokens } from './layout.ts';
+import { type TrialFilter, streams, trialTokens, writeRetries } from './layout.ts';
 
 export interface LoggedEntry extends LogEntry {
   sequence: number;
@@ -26,9 +26,6 @@ export interface TrialLog {
   /** Entries written from now on. */
   followNew(trials: TrialFilter, signal: AbortSignal): Promise<AsyncIterable<LoggedEntry>>;
 }
-
-/** An entry may hold hours of work, so it outwaits a change of stream leader or a restart of the server. */
-const appendRetries = 5;
 
 export function trialLog(manager: JetStreamManager, isClosed: () => boolean): TrialLog {
   const client = manager.jetstream();
@@ -49,7 +46,7 @@ export function trialLog(manager: JetStreamManager, isClosed: () => boolean): Tr
       const options = { msgID: randomUUID(), expect: { lastSubjectSequence: previous?.sequence ?? 0 } };
       const stored = await pRetry(
         () => unlessOvertaken(client.publish(subjectOf(state.key), JSON.stringify(entry), options)),
-        { retries: appendRetries, shouldRetry: () => !isClosed() },
+        { retries: writeRetries, shouldRetry: () => !isClosed() },
       );
       return stored && { ...entry, sequence: stored.seq };
     },

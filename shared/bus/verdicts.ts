@@ -4,6 +4,7 @@ import type { Blobs } from './blobs.ts';
 
 /** The whole verdict quotes held-out answers, so only its summary goes into the log, which every service can read. */
 export async function storeVerdict(blobs: Blobs, verdict: Verdict): Promise<StageResult> {
-  const { outcome, reason, speedup } = verdict;
-  return { verdict: { outcome, reason, speedup, detail: await blobs.putJson('held-out', verdict) } };
+  const { outcome, reason, speedup, probes, requiredSpeedup, differenceIsReal } = verdict;
+  const detail = await blobs.putJson('held-out', verdict);
+  return { verdict: { outcome, reason, speedup, probes, requiredSpeedup, differenceIsReal, detail } };
 }

@@ -1,38 +1,55 @@
-import type { Bus } from '../bus/index.ts';
-import { type CampaignRecord, isFinished, trialCount } from '../contracts/index.ts';
+import { EventEmitter, once } from 'node:events';
+import { type Bus, together } from '../bus/index.ts';
+import { type CampaignRecord, isAtRest, isFinished } from '../contracts/index.ts';
 import { type ExportedTrial, exportTrial, writeRunReport } from '../results/index.ts';
 
+/** A campaign at rest, and its trials that are done. */
 export interface Collection {
-  resultsFolder: string;
-  reportFile: string | undefined;
+  record: CampaignRecord;
+  trials: ExportedTrial[];
 }
 
 /** The published runner saves its report as often. */
 const resultsPerReport = 10;
 
-/** Follows a campaign to its end, and exports each trial as it is done. It may be stopped and begun again at will. */
+/**
+ * Follows a campaign until it is finished or wholly paused, and exports each trial as it is done. It may be stopped and
+ * begun again at will.
+ */
 export async function collectResults(
   bus: Bus,
-  campaign: CampaignRecord,
-  { resultsFolder, reportFile }: Collection,
+  { name, destination }: CampaignRecord,
   signal: AbortSignal,
-): Promise<ExportedTrial[]> {
+): Promise<Collection> {
+  const { resultsFolder, reportFile } = destination;
   const trials: ExportedTrial[] = [];
-  for await (const { event, state, at } of await bus.trials.follow({ campaign: campaign.name }, signal)) {
-    if (event !== 'done') continue;
-    trials.push(await exportTrial(bus.blobs, { state, finishedAt: at }, resultsFolder));
-    const isLast = trials.length === trialCount(campaign);
-    if (reportFile && (isLast || trials.length % resultsPerReport === 0)) await writeRunReport(reportFile, trials);
-    if (isLast) break;
-  }
-  await allCounted(bus, campaign.name, signal);
-  await bus.campaigns.update(campaign.name, (record) => record && { ...record, exported: true });
-  return trials;
+  const exports = new EventEmitter();
+
+  const record = await together(signal, [
+    async (exporting) => {
+      for await (const { event, state, at } of await bus.trials.follow({ campaign: name }, exporting)) {
+        if (event !== 'done') continue;
+        trials.push(await exportTrial(bus.blobs, { state, finishedAt: at }, resultsFolder));
+        exports.emit('trial');
+        if (reportFile && trials.length % resultsPerReport === 0) await writeRunReport(reportFile, trials);
+      }
+      throw exporting.reason;
+    },
+    async (waiting) => {
+      const rested = await atRest(bus, name, waiting);
+      while (trials.length < rested.graded + rested.faulted) await once(exports, 'trial', { signal: waiting });
+      return rested;
+    },
+  ]);
+  if (reportFile) await writeRunReport(reportFile, trials);
+  if (isFinished(record)) await bus.campaigns.update(name, (current) => current && { ...current, exported: true });
+  return { record, trials };
 }
 
-/** The coordinator counts a trial just after it logs it as done, and must not be stopped between the two. */
-async function allCounted(bus: Bus, name: string, signal: AbortSignal): Promise<void> {
+async function atRest(bus: Bus, name: string, signal: AbortSignal): Promise<CampaignRecord> {
   const changes = await bus.campaigns.followNew(signal);
-  if (isFinished((await bus.campaigns.get(name))!)) return;
-  for await (const { key, row } of changes) if (key === name && row && isFinished(row)) return;
+  const record = (await bus.campaigns.get(name))!;
+  if (isAtRest(record)) return record;
+  for await (const { key, row } of changes) if (key === name && row && isAtRest(row)) return row;
+  throw signal.reason;
 }

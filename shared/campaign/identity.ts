@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { CampaignRecord, Plan } from '../contracts/index.ts';
+import type { AgentSetting, CampaignRecord, Plan } from '../contracts/index.ts';
 
 export type Identity = CampaignRecord['identity'];
 
@@ -11,14 +11,22 @@ export interface Matrix extends Pick<Plan, 'agents' | 'repeats' | 'sandbox'> {
 /** What decides a campaign's results. Limits and paths do not, so they may change when it is continued. */
 export function identityOf(matrix: Matrix, taskDigests: [label: string, digest: string][]): Identity {
   const { agents } = matrix;
+  const distinct = (of: (agent: AgentSetting) => unknown): string[] =>
+    [...new Set(agents.map((agent) => JSON.stringify(of(agent))))].sort();
+  const recipeOf = ({ name, options }: AgentSetting): unknown => [name, Object.entries(options).sort()];
   const settings = {
-    '--agent': [...new Set(agents.map(({ name }) => name))],
+    '--agent': distinct(({ name }) => name),
     '--model': agents.map(({ model }) => model).sort(),
-    '--ak': [...new Set(agents.map(({ options }) => JSON.stringify(Object.entries(options).sort())))],
+    '--ak': distinct(({ options }) => Object.entries(options).sort()),
     '--ae': [
       [...new Set(agents.flatMap(({ variables }) => variables))].sort(),
       Object.entries(matrix.literalVariables).sort(),
     ],
+    '--agent-network': distinct(({ network }) => network),
+    '--feedback-rounds': distinct(({ feedbackRounds }) => feedbackRounds),
+    '--trial-budget-usd': distinct(({ trialBudgetUsd }) => trialBudgetUsd),
+    // Which model has which agent and options, where they are not the same for all.
+    'the matrix': distinct(recipeOf).length > 1 ? distinct((agent) => [agent.label, recipeOf(agent)]) : [],
     '--repeat': matrix.repeats,
     '--sandbox': matrix.sandbox,
   };

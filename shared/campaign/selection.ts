@@ -38,7 +38,7 @@ export function labelOf({ scale, name }: Pick<Task, 'scale' | 'name'>): string {
 
 /** The filters are intersected, and the limit comes last. */
 export async function selectTasks(paths: string[], { only = [], scale = [], limit = 0 }: Selection): Promise<Task[]> {
-  const found = await Promise.all(paths.map((path) => (path.endsWith('.jsonl') ? listedTasks(path) : findTasks(path))));
+  const found = await Promise.all(paths.map((path) => (/\.jsonl$/i.test(path) ? listedTasks(path) : findTasks(path))));
   const tasks = distinct(found.flat());
   const isNamed = (task: Task, name: string): boolean => name === task.name || name === labelOf(task);
 

@@ -1,7 +1,15 @@
 import { randomBytes } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Bus } from '../bus/index.ts';
-import { type CampaignRecord, type Limits, type Plan, schemaVersion, trialCount } from '../contracts/index.ts';
+import {
+  type CampaignRecord,
+  type Destination,
+  type Limits,
+  type Plan,
+  schemaVersion,
+  tokenSchema,
+  trialCount,
+} from '../contracts/index.ts';
 import { InputError } from '../errors/index.ts';
 import { scratchFolder } from '../scratch/index.ts';
 import type { Task } from '../task/index.ts';
@@ -14,6 +22,7 @@ export interface CampaignRequest extends Matrix {
   tasks: Task[];
   withSolutions: boolean;
   limits: Limits;
+  destination: Destination;
   packConcurrency: number;
   scratchFolder: string | undefined;
 }
@@ -30,12 +39,7 @@ export async function openCampaign(
     request.tasks.map((task, index) => [labelOf(task), digests[index]!]),
   );
   const earlier = request.name ? await named(bus, request.name, identity) : await unfinished(bus, identity, tell);
-  if (earlier) {
-    tell(
-      `Continuing campaign ${earlier.name}: ${earlier.graded + earlier.faulted} of ${trialCount(earlier)} trials are done`,
-    );
-    return (await bus.campaigns.update(earlier.name, (record) => record && { ...record, limits: request.limits }))!;
-  }
+  if (earlier) return continueCampaign(bus, earlier, request, tell);
 
   const record = await newRecord(bus, request, identity, digests);
   if (!(await bus.campaigns.update(record.name, (existing) => (existing ? null : record)))) {
@@ -43,6 +47,46 @@ export async function openCampaign(
   }
   tell(`Campaign ${record.name}: ${trialCount(record)} ${trialCount(record) === 1 ? 'trial' : 'trials'}`);
   return record;
+}
+
+/** The campaign of that name, or with none the latest that is unfinished. */
+export async function findCampaign(bus: Bus, name: string | undefined): Promise<CampaignRecord> {
+  const record =
+    name === undefined
+      ? (await unexported(bus))[0]
+      : tokenSchema.safeParse(name).success && (await bus.campaigns.get(name));
+  if (record) return record;
+  const problem = name === undefined ? 'no campaign is unfinished' : `${name}: no such campaign`;
+  throw new InputError(`${problem}; check --state-dir or --nats`);
+}
+
+/** Gives a campaign new limits, and takes its paused models up again. */
+export async function continueCampaign(
+  bus: Bus,
+  earlier: CampaignRecord,
+  { limits, destination }: Pick<CampaignRecord, 'limits' | 'destination'>,
+  tell: (note: string) => void,
+): Promise<CampaignRecord> {
+  tell(
+    `Continuing campaign ${earlier.name}: ${earlier.graded + earlier.faulted} of ${trialCount(earlier)} trials are done`,
+  );
+  const continued = (record: CampaignRecord): CampaignRecord => ({
+    ...record,
+    // A line that leaves the budget or a price out does not lift it.
+    limits: {
+      ...limits,
+      budgetUsd: limits.budgetUsd ?? record.limits.budgetUsd,
+      trial: { ...limits.trial, prices: { ...record.limits.trial.prices, ...limits.trial.prices } },
+    },
+    destination,
+    resumptions: record.resumptions + 1,
+    lanes: record.lanes.map((lane) => ({ ...lane, pausedBy: null })),
+  });
+  return (await bus.campaigns.update(earlier.name, (record) => record && continued(record)))!;
+}
+
+async function unexported(bus: Bus): Promise<CampaignRecord[]> {
+  return (await bus.campaigns.list()).filter(({ exported }) => !exported).sort((a, b) => b.createdAt - a.createdAt);
 }
 
 async function named(bus: Bus, name: string, identity: Identity): Promise<CampaignRecord | null> {
@@ -57,9 +101,7 @@ async function named(bus: Bus, name: string, identity: Identity): Promise<Campai
 }
 
 async function unfinished(bus: Bus, identity: Identity, tell: (note: string) => void): Promise<CampaignRecord | null> {
-  const records = (await bus.campaigns.list())
-    .filter(({ exported }) => !exported)
-    .sort((a, b) => b.createdAt - a.createdAt);
+  const records = await unexported(bus);
   const same = records.find((record) => !differenceBetween(record.identity, identity));
   const [latest] = records;
   if (!same && latest) {
@@ -77,7 +119,7 @@ async function newRecord(
   identity: Identity,
   digests: string[],
 ): Promise<CampaignRecord> {
-  const { agents, repeats, sandbox, limits } = request;
+  const { agents, repeats, sandbox, limits, destination } = request;
   await using scratch = await scratchFolder();
   const packing = { withSolution: request.withSolutions, scratchFolder: request.scratchFolder ?? scratch.path };
   const tasks = await pLimit(request.packConcurrency).map(request.tasks, (task, index) =>
@@ -94,10 +136,13 @@ async function newRecord(
     identity,
     limits,
     trialsPerLane: tasks.length * repeats,
-    lanes: agents.map(() => ({ admitted: 0, faultsInARow: 0 })),
+    lanes: agents.map(({ model }) => ({ model, admitted: 0, faultsInARow: 0, parked: [], pausedBy: null })),
     inFlight: [],
     graded: 0,
     faulted: 0,
+    resumptions: 0,
+    spend: { settledUsd: 0, openUsd: {} },
+    destination,
     exported: false,
   };
 }

@@ -1,7 +1,17 @@
 import { z } from 'zod';
-import { sandboxKinds } from '../sandbox/sandbox.ts';
+import { agentNetworks, sandboxKinds } from '../sandbox/sandbox.ts';
 import { languages, scales } from '../task/index.ts';
-import { agentNames, blobSchema, digestSchema, instantSchema, tokenSchema, versioned } from './names.ts';
+import {
+  type TrialFault,
+  agentNames,
+  blobSchema,
+  digestSchema,
+  faultSchema,
+  instantSchema,
+  tokenSchema,
+  versioned,
+} from './names.ts';
+import { pricesSchema } from './usage.ts';
 
 /** A task as it travels: in parts, so that each service is given only what it may see. */
 export const packedTaskSchema = z.object({
@@ -23,9 +33,16 @@ export type PackedTask = z.infer<typeof packedTaskSchema>;
 export const agentSettingSchema = z.object({
   name: z.enum(agentNames),
   model: z.string().nullable(),
+  /** What tables and the results tree call the setting: its model, and more where several settings share that. */
+  label: z.string().nullable(),
   options: z.record(z.string(), z.string()),
   /** Names only. The values may be secrets, and stay with the runner. */
   variables: z.array(z.string()),
+  network: z.enum(agentNetworks),
+  /** How many more turns it may take after being told a verdict. */
+  feedbackRounds: z.int().nonnegative(),
+  /** A trial that has cost this much is graded as it stands. */
+  trialBudgetUsd: z.number().positive().nullable(),
 });
 export type AgentSetting = z.infer<typeof agentSettingSchema>;
 
@@ -40,9 +57,10 @@ export const planSchema = z.object({
 export type Plan = z.infer<typeof planSchema>;
 
 export const trialLimitsSchema = z.object({
-  /** For all the stages' work together. Time in a queue is free. */
+  /** For all the stages' work in one round. Time in a queue is free. */
   runTimeoutMs: z.number().positive(),
   sandboxLifetimeMs: z.number().positive(),
+  prices: pricesSchema,
 });
 
 /** These may change when a campaign is continued. */
@@ -51,12 +69,26 @@ export const limitsSchema = z.object({
   perModel: z.int().positive(),
   /** Zero for never. */
   deadAfter: z.int().nonnegative(),
+  budgetUsd: z.number().positive().nullable(),
   trial: trialLimitsSchema,
 });
 export type Limits = z.infer<typeof limitsSchema>;
 
 /** One agent setting's way through the matrix. */
-const laneSchema = z.object({ admitted: z.int(), faultsInARow: z.int() });
+const laneSchema = z.object({
+  model: z.string().nullable(),
+  admitted: z.int(),
+  faultsInARow: z.int(),
+  /** Its paused trials. They keep their sandboxes, and go first when the campaign is resumed. */
+  parked: z.array(z.int()),
+  /** Why nothing of it is dispatched until the campaign is resumed. */
+  pausedBy: faultSchema.nullable(),
+});
+export type Lane = z.infer<typeof laneSchema>;
+
+/** Where the command that last began or continued a campaign put its results. */
+const destinationSchema = z.object({ resultsFolder: z.string(), reportFile: z.string().optional() });
+export type Destination = z.infer<typeof destinationSchema>;
 
 /** Its size follows the trials in flight, not the campaign's length. */
 export const campaignRecordSchema = z.object({
@@ -72,6 +104,11 @@ export const campaignRecordSchema = z.object({
   inFlight: z.array(z.int()),
   graded: z.int(),
   faulted: z.int(),
+  /** How often it has been continued. */
+  resumptions: z.int(),
+  /** The known cost of the trials that are done, and of each of the others by its number. */
+  spend: z.object({ settledUsd: z.number(), openUsd: z.record(z.string(), z.number()) }),
+  destination: destinationSchema,
   /** Whether every result has reached a results tree. Until then the same `run` line continues this campaign. */
   exported: z.boolean(),
 });
@@ -83,4 +120,30 @@ export function trialCount(record: CampaignRecord): number {
 
 export function isFinished(record: CampaignRecord): boolean {
   return record.graded + record.faulted === trialCount(record);
+}
+
+export function spentUsd({ spend }: Pick<CampaignRecord, 'spend'>): number {
+  return Object.values(spend.openUsd).reduce((sum, usd) => sum + usd, spend.settledUsd);
+}
+
+export function isBudgetSpent(record: CampaignRecord): boolean {
+  return spentUsd(record) >= (record.limits.budgetUsd ?? Infinity);
+}
+
+export function budgetSpent({ budgetUsd }: Limits): TrialFault {
+  const message = `the budget of $${budgetUsd} is spent`;
+  return { stage: 'agent', code: 'budget-spent', message, remedy: 'raise --budget-usd' };
+}
+
+/** The lanes that have a trial to dispatch, room permitting, each with its index. */
+export function readyLanes(record: CampaignRecord): [number, Lane][] {
+  if (isBudgetSpent(record)) return [];
+  return [...record.lanes.entries()].filter(
+    ([, { pausedBy, parked, admitted }]) => !pausedBy && (parked.length > 0 || admitted < record.trialsPerLane),
+  );
+}
+
+/** Whether nothing more will happen unless a person acts: it is finished, or all that is left of it is paused. */
+export function isAtRest(record: CampaignRecord): boolean {
+  return record.inFlight.length === 0 && readyLanes(record).length === 0;
 }

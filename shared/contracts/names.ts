@@ -17,8 +17,13 @@ export const serviceOf = {
   time: 'timing',
 } as const satisfies Record<Stage, Service>;
 
-export const agentNames = ['nop', 'oracle', 'command'] as const;
+export const agentNames = ['nop', 'oracle', 'command', 'claude-code', 'codex'] as const;
 export type AgentName = (typeof agentNames)[number];
+
+/** Whether an agent's work may cost money. */
+export function maySpend(agent: AgentName): boolean {
+  return agent !== 'nop' && agent !== 'oracle';
+}
 
 export const buckets = ['open', 'held-out'] as const;
 export type Bucket = (typeof buckets)[number];
@@ -34,8 +39,20 @@ export const digestSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const blobSchema = z.object({ bucket: z.enum(buckets), digest: digestSchema });
 export type BlobReference = z.infer<typeof blobSchema>;
 
+/** Timers hold no more. It is about 24 days. */
+export const longestLimitSeconds = 2_000_000;
+
 /** Milliseconds since 1970. */
 export const instantSchema = z.int();
+
+export const faultSchema = z.object({
+  /** Null for a trial that never began. */
+  stage: z.enum(stages).nullable(),
+  code: z.string(),
+  message: z.string(),
+  remedy: z.string().nullable(),
+});
+export type TrialFault = z.infer<typeof faultSchema>;
 
 export const trialKeySchema = z.object({ campaign: tokenSchema, number: z.int().nonnegative() });
 export type TrialKey = z.infer<typeof trialKeySchema>;

@@ -2,7 +2,17 @@ import { z } from 'zod';
 import { sandboxHandleSchema, sandboxKinds } from '../sandbox/sandbox.ts';
 import { verdictSchema } from '../verdict/index.ts';
 import { agentSettingSchema, packedTaskSchema, trialLimitsSchema } from './campaign.ts';
-import { blobSchema, instantSchema, stages, tokenSchema, trialKeySchema, versioned } from './names.ts';
+import {
+  type TrialFault,
+  blobSchema,
+  faultSchema,
+  instantSchema,
+  stages,
+  tokenSchema,
+  trialKeySchema,
+  versioned,
+} from './names.ts';
+import { usageSchema } from './usage.ts';
 
 const stageSchema = z.enum(stages);
 
@@ -17,35 +27,46 @@ const assignmentSchema = z.object({
   holder: z.string().nullable(),
 });
 
-const faultSchema = z.object({
-  /** Null for a trial that never began. */
-  stage: stageSchema.nullable(),
-  code: z.string(),
-  message: z.string(),
-  remedy: z.string().nullable(),
+export const agentEndingSchema = z.union([
+  z.object({ kind: z.literal('exited'), exitCode: z.int() }),
+  z.object({ kind: z.enum(['timed-out', 'over-budget', 'context-full']) }),
+]);
+export type AgentEnding = z.infer<typeof agentEndingSchema>;
+
+/** Each field is written before the fact, so that a runner that takes over knows what it is looking at. */
+const turnSchema = z.object({
+  /** When the agent's clock began, moved on by the time that was not the agent's to use. Null until it begins. */
+  startedAt: instantSchema.nullable(),
+  /** When a runner last logged that it was serving the agent. */
+  servedAt: instantSchema.nullable(),
+  /** It was stopped or lost its model, so however its run then ended, the agent had not finished. */
+  wasPaused: z.boolean(),
+  stoppedFor: z.enum(['timed-out', 'over-budget']).nullable(),
+  /** The limit that ended the turn. It becomes the trial's fault once the agent's work is stored. */
+  cutShortBy: faultSchema.nullable(),
 });
-export type TrialFault = z.infer<typeof faultSchema>;
+export type TurnRecord = z.infer<typeof turnSchema>;
+
+export const newTurn: TurnRecord = {
+  startedAt: null,
+  servedAt: null,
+  wasPaused: false,
+  stoppedFor: null,
+  cutShortBy: null,
+};
 
 const sandboxSchema = z.object({
   site: tokenSchema,
   handle: sandboxHandleSchema,
-  /** Both are written before the fact, so that a runner that takes over knows what it is looking at. */
-  agentStartedAt: instantSchema.nullable(),
-  agentTimedOut: z.boolean(),
-  /** The limit that ended the turn. It becomes the trial's fault once the agent's work is stored. */
-  cutShortBy: faultSchema.optional(),
+  /** The agent's own name for the conversation that it keeps there. */
+  conversation: z.string().nullable(),
+  turn: turnSchema,
 });
 export type TrialSandbox = z.infer<typeof sandboxSchema>;
 
 export function cutShort(sandbox: TrialSandbox, fault: TrialFault): TrialSandbox {
-  return { ...sandbox, agentTimedOut: true, cutShortBy: fault };
+  return { ...sandbox, turn: { ...sandbox.turn, stoppedFor: 'timed-out', cutShortBy: fault } };
 }
-
-const agentEndingSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('exited'), exitCode: z.int() }),
-  z.object({ kind: z.literal('timed-out') }),
-]);
-export type AgentEnding = z.infer<typeof agentEndingSchema>;
 
 const workSchema = z.object({
   /** An archive of `/app`. */
@@ -57,6 +78,15 @@ const workSchema = z.object({
   agentVersion: z.string(),
   steps: z.int(),
 });
+export type Work = z.infer<typeof workSchema>;
+
+const verdictSummarySchema = verdictSchema
+  .pick({ outcome: true, reason: true, speedup: true, probes: true, requiredSpeedup: true, differenceIsReal: true })
+  .extend({ detail: blobSchema });
+
+/** A turn that was graded and then followed by another. Its usage is the trial's up to then. */
+const roundSchema = z.object({ work: workSchema, verdict: verdictSummarySchema, usage: usageSchema.nullable() });
+export type Round = z.infer<typeof roundSchema>;
 
 const verifiedSchema = z.object({
   report: blobSchema,
@@ -83,6 +113,8 @@ export const trialStateSchema = z.object({
   limits: trialLimitsSchema,
   trace: traceSchema,
   admittedAt: instantSchema,
+  /** The campaign's count of resumptions when the trial was last admitted. */
+  resumptions: z.int(),
 
   /** Counts the trial's jobs. Only a job with the latest ticket is live. */
   ticket: z.int(),
@@ -91,22 +123,52 @@ export const trialStateSchema = z.object({
   workedMs: z.number(),
   retries: z.int(),
 
+  /** Whether the reference has been seen to meet the task's expectations, or need not be before the agent works. */
+  referenceChecked: z.boolean(),
   sandbox: sandboxSchema.nullable(),
   sandboxesLost: z.int(),
+  /** Why the agent cannot go on until a person acts. */
+  pausedBy: faultSchema.nullable(),
+  /** Null until a model is called. */
+  usage: usageSchema.nullable(),
+  rounds: z.array(roundSchema),
   work: workSchema.nullable(),
   verified: verifiedSchema.nullable(),
-  verdict: verdictSchema.pick({ outcome: true, reason: true, speedup: true }).extend({ detail: blobSchema }).nullable(),
+  verdict: verdictSummarySchema.nullable(),
   fault: faultSchema.nullable(),
 });
 export type TrialState = z.infer<typeof trialStateSchema>;
 
+/** Whether the agent gets another turn after this one, as far as can be told yet. */
+export function mayTakeAnotherTurn({ agent, rounds, work, verdict }: TrialState): boolean {
+  const isSpent = work?.ending.kind === 'over-budget' || work?.ending.kind === 'context-full';
+  return rounds.length < agent.feedbackRounds && !isSpent && verdict?.outcome !== 'strict-success';
+}
+
+/** The name of this turn's agent among its sandbox's commands. */
+export function agentCommandOf({ rounds }: Pick<TrialState, 'rounds'>): string {
+  return `agent-${rounds.length + 1}`;
+}
+
 /** What a stage may change. */
 export type StageResult = Partial<
-  Pick<TrialState, 'sandbox' | 'sandboxesLost' | 'work' | 'verified' | 'verdict' | 'fault'>
+  Pick<
+    TrialState,
+    'referenceChecked' | 'sandbox' | 'sandboxesLost' | 'pausedBy' | 'usage' | 'work' | 'verified' | 'verdict' | 'fault'
+  >
 >;
 
-/** The coordinator writes `admitted`, `queued` and `done`. Workers write the rest. */
-export const logEvents = ['admitted', 'queued', 'started', 'checkpoint', 'released', 'finished', 'done'] as const;
+/** The coordinator writes `admitted`, `continued`, `queued` and `done`. Workers write the rest. */
+export const logEvents = [
+  'admitted',
+  'continued',
+  'queued',
+  'started',
+  'checkpoint',
+  'released',
+  'finished',
+  'done',
+] as const;
 export type LogEvent = (typeof logEvents)[number];
 
 export const logEntrySchema = z.object({

@@ -1,14 +1,14 @@
 import { once } from 'node:events';
-import { closeSync, realpathSync } from 'node:fs';
-import { mkdir, open, readFile } from 'node:fs/promises';
+import { closeSync, createReadStream, realpathSync } from 'node:fs';
+import { mkdir, open } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { openProcess, readKernelFile, readKernelLink, untilKernel } from '../linux/index.ts';
 import { openAnteroom, setupFault } from './anteroom.ts';
 import { type InnerStage, isSetUp, readStatus, spawnInnerStage } from './inner-stage.ts';
 import { type Command, homeFolder } from './jail.ts';
 import { copyAppFor, makeFolderFor } from './ownership.ts';
 import { ProcessTree, killNamespace } from './process-tree.ts';
-import type { Runtime } from './runtime.ts';
 
 /** Room for compilers and agent CLIs. */
 const limits = { processes: 2048, descriptors: 4096, fileBytes: 2 * 2 ** 30 };
@@ -22,6 +22,10 @@ export async function makeLastingFolders(folder: string, app: string): Promise<v
   await copyAppFor('agent', app, join(folder, 'app'));
 }
 
+export interface DetachedSpec extends Pick<InnerStage, 'runtime' | 'sharesNetwork'> {
+  lastingFolders: string;
+}
+
 /** An agent's jail. It outlives whoever started it, so all that is known of it is kept in a folder that it cannot see. */
 export class DetachedJail {
   readonly outputFile: string;
@@ -32,16 +36,17 @@ export class DetachedJail {
     this.statusFile = join(records, 'status');
   }
 
-  async start(runtime: Runtime, lastingFolders: string, command: Command): Promise<void> {
+  async start({ runtime, lastingFolders, sharesNetwork }: DetachedSpec, command: Command): Promise<void> {
     await mkdir(this.records, { recursive: true });
     await using anteroom = await openAnteroom('agent', runtime.mounts, [
       { target: '/lasting', hostFolder: lastingFolders },
     ]);
-    await using output = await open(this.outputFile, 'w');
+    await using output = await open(this.outputFile, 'a');
+    const earlierBytes = (await output.stat()).size;
     await using status = await open(this.statusFile, 'w');
     const writable = Object.entries(lasting).flatMap(([name, target]) => ['--bind', join('/lasting', name), target]);
     writable.push('--size', String(shmBytes), '--tmpfs', '/dev/shm');
-    const stage: InnerStage = { anteroom, runtime, subject: 'agent', writable, limits };
+    const stage: InnerStage = { anteroom, runtime, subject: 'agent', writable, limits, sharesNetwork };
 
     const monitor = spawnInnerStage(stage, command, {
       stdin: 'ignore',
@@ -53,7 +58,9 @@ export class DetachedJail {
     const hasEnded = (): boolean => monitor.exitCode !== null || monitor.signalCode !== null;
     await untilKernel('for a sandbox to be set up', () => hasEnded() || isSetUp(this.status().initPid));
     // Bubblewrap reports an exit code only for a program that it did start.
-    if (hasEnded() && this.exitCode() === undefined) throw setupFault(await readFile(this.outputFile, 'utf8'));
+    if (hasEnded() && this.exitCode() === undefined) {
+      throw setupFault(await text(createReadStream(this.outputFile, { start: earlierBytes })));
+    }
     monitor.unref();
   }
 

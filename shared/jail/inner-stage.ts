@@ -17,6 +17,8 @@ export interface InnerStage {
   writable: string[];
   limits: { processes: number; descriptors: number; fileBytes: number };
   timedOn?: readonly number[];
+  /** Only ever for an agent. */
+  sharesNetwork?: boolean;
 }
 
 export interface Descriptors {
@@ -34,6 +36,7 @@ const [argumentsFd, seccompFd, statusFd, gateFd] = ['3', '4', '5', '6'];
 export function spawnInnerStage(stage: InnerStage, command: Command, fds: Descriptors): ChildProcess {
   const options = [
     ...['--unshare-all', '--unshare-user', '--disable-userns', '--new-session'],
+    ...(stage.sharesNetwork ? ['--share-net'] : []),
     ...['--uid', '1000', '--gid', '1000', '--hostname', 'jail'],
     ...['--ro-bind', rootFolder, '/', '--proc', '/proc', '--dev', '/dev'],
     ...stage.writable,

@@ -88,14 +88,25 @@ async function writeRep(
 }
 
 async function writeEvidence(blobs: Blobs, state: TrialState, verdict: Verdict | null, folder: string): Promise<void> {
-  const { work } = state;
   const exception = exceptionOf(state);
-  await mkdir(folder, { recursive: true });
+  await writeTurn(blobs, { ...state, verdict }, folder);
   if (exception) await writeFile(join(folder, 'exception.txt'), `${exception.exception_message}\n`);
+  for (const [index, round] of state.rounds.entries()) {
+    const turn = { ...state, work: round.work, verdict: await blobs.getJson(round.verdict.detail, verdictSchema) };
+    await writeTurn(blobs, turn, join(folder, 'rounds', String(index + 1)));
+  }
+}
+
+async function writeTurn(
+  blobs: Blobs,
+  { agent, work, verdict }: Pick<TrialState, 'agent' | 'work'> & { verdict: Verdict | null },
+  folder: string,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
   if (work) {
     await mkdir(join(folder, 'agent'));
     await writeJsonFile(join(folder, 'agent', 'trajectory.json'), await blobs.getJson(work.trajectory, z.unknown()));
-    if (work.output) await blobs.getFile(work.output, join(folder, 'agent', `${state.agent.name}.txt`));
+    if (work.output) await blobs.getFile(work.output, join(folder, 'agent', `${agent.name}.txt`));
     await writeSubmission(blobs, work.submission, join(folder, 'artifacts'));
   }
   if (verdict) {

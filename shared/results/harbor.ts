@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Period, TrialState } from '../contracts/index.ts';
+import { type Period, type TrialState, type Usage, costUsdOf } from '../contracts/index.ts';
 import { packageVersion } from '../package/index.ts';
 import { trialName } from './layout.ts';
 import type { Rewards } from './reward.ts';
@@ -44,9 +44,10 @@ export function trialConfig(state: TrialState, folder: string): object {
 
 /** A trial's `result.json`. Harbor tolerates the extra key that holds our own facts. */
 export function trialResult({ state, finishedAt, rewards }: ScoredTrial, folder: string): object {
-  const { agent, task, periods, work, fault } = state;
+  const { agent, task, periods, work, fault, usage } = state;
   const exception = exceptionOf(state);
-  const grading = periods.verify && { ...periods.verify, finishedAt: (periods.time ?? periods.verify).finishedAt };
+  const grading = work &&
+    periods.verify && { ...periods.verify, finishedAt: (periods.time ?? periods.verify).finishedAt };
   return {
     id: state.id,
     task_name: `${task.scale}/${task.name}`,
@@ -61,7 +62,7 @@ export function trialResult({ state, finishedAt, rewards }: ScoredTrial, folder:
       version: work?.agentVersion ?? 'unknown',
       model_info: agent.model === null ? null : modelInfo(agent.model),
     },
-    agent_result: work && { n_input_tokens: null, n_cache_tokens: null, n_output_tokens: null, cost_usd: null },
+    agent_result: work || usage ? spendOf(usage) : null,
     verifier_result: rewards && { rewards },
     verifier_environment_mode: 'separate',
     exception_info: exception && { ...exception, exception_traceback: '', occurred_at: iso(finishedAt) },
@@ -79,6 +80,12 @@ export function trialResult({ state, finishedAt, rewards }: ScoredTrial, folder:
       traceId: state.trace.traceId,
       outcome: state.verdict?.outcome ?? null,
       fault,
+      label: agent.label,
+      network: agent.network,
+      trialBudgetUsd: agent.trialBudgetUsd,
+      feedbackRounds: agent.feedbackRounds,
+      usage,
+      rounds: roundsOf(state),
     },
   };
 }
@@ -116,10 +123,7 @@ export function jobStats({ state, rewards }: ScoredTrial): JobStats {
     n_pending_trials: 0,
     n_cancelled_trials: 0,
     n_retries: state.retries + state.sandboxesLost,
-    n_input_tokens: null,
-    n_cache_tokens: null,
-    n_output_tokens: null,
-    cost_usd: null,
+    ...spendOf(state.usage),
     evals: { [[name, ...(model ? [modelInfo(model).name] : []), 'adhoc'].join('__')]: evaluation },
   };
 }
@@ -132,9 +136,33 @@ export function exceptionOf({ fault, work }: TrialState): { exception_type: stri
   });
   if (fault) return exception('FrontierFault', fault.remedy ? `${fault.message}; ${fault.remedy}` : fault.message);
   if (work?.ending.kind === 'timed-out') return exception('AgentTimeoutError', 'the agent ran out of time');
-  if (work?.ending.exitCode)
+  if (work?.ending.kind === 'over-budget') return exception('TrialBudgetError', "the trial's budget ran out");
+  if (work?.ending.kind === 'context-full')
+    return exception('ContextWindowExceededError', "the model's context was full");
+  if (work?.ending.kind === 'exited' && work.ending.exitCode !== 0)
     return exception('NonZeroAgentExitCodeError', `the agent exited with ${work.ending.exitCode}`);
   return null;
+}
+
+function spendOf(usage: Usage | null): object {
+  return {
+    n_input_tokens: usage?.tokens.input ?? null,
+    n_cache_tokens: usage?.tokens.cached ?? null,
+    n_output_tokens: usage?.tokens.output ?? null,
+    cost_usd: costUsdOf(usage),
+  };
+}
+
+/** Every turn that was graded, the last included. Steps and cost are the trial's up to then. */
+function roundsOf({ rounds, work, verdict, usage }: TrialState): object[] {
+  return [...rounds, ...(work && verdict ? [{ work, verdict, usage }] : [])].map((round, index) => ({
+    round: index + 1,
+    outcome: round.verdict.outcome,
+    speedup: round.verdict.speedup,
+    probes: round.verdict.probes,
+    steps: round.work.steps,
+    costUsd: costUsdOf(round.usage),
+  }));
 }
 
 function modelInfo(model: string): { name: string; provider: string | null } {
@@ -142,7 +170,7 @@ function modelInfo(model: string): { name: string; provider: string | null } {
   return { name: model.slice(slash + 1), provider: slash < 0 ? null : model.slice(0, slash) };
 }
 
-function phase(period: Period | undefined): object | null {
+function phase(period: Period | null | undefined): object | null {
   return period
     ? { started_at: iso(period.startedAt), finished_at: period.finishedAt && iso(period.finishedAt) }
     : null;

@@ -4,12 +4,12 @@ import type { TrialState } from '../contracts/index.ts';
 /** The published runner makes one Harbor job of this name for each repeat. */
 export const jobPath = join('jobs', 'check');
 
-export function modelFolder(model: string | null): string {
-  return model ? slug(model) : 'none';
+export function modelFolder(label: string | null): string {
+  return label ? slug(label) : 'none';
 }
 
 export function taskPath({ agent, task }: TrialState): string {
-  return join(modelFolder(agent.model), task.scale, task.name);
+  return join(modelFolder(agent.label), task.scale, task.name);
 }
 
 /** Harbor's form. Its random part comes from the trial's id, so every export gives the same name. */

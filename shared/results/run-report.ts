@@ -32,7 +32,7 @@ export async function writeRunReport(file: string, trials: ExportedTrial[]): Pro
 
 function rowOf(trial: ExportedTrial): object {
   const { state, finishedAt, rep, folder } = trial;
-  const { task, scale, agent, model, outcome, speedup, reason } = summarise(state);
+  const { task, scale, agent, model, label, costUsd, outcome, speedup, reason } = summarise(state);
   const { n_completed_trials, n_errored_trials, evals } = jobStats(trial);
   const stage = publishedStage(state.fault);
   return {
@@ -51,6 +51,8 @@ function rowOf(trial: ExportedTrial): object {
     ...(stage === 'skipped-dead-model' && { skipped: true }),
     campaign: state.key.campaign,
     agent,
+    label,
+    costUsd,
     outcome,
     speedup,
   };
@@ -59,6 +61,7 @@ function rowOf(trial: ExportedTrial): object {
 /** The published name of the step at which a run ended. */
 function publishedStage(fault: TrialFault | null): string {
   if (!fault) return 'harvest';
-  if (fault.code === 'skipped-dead-model') return fault.code;
+  if (fault.code === 'skipped-dead-model' || fault.code === 'zero-action') return fault.code;
+  if (fault.code === 'agent-failed') return 'api-error';
   return fault.stage === 'provision' ? 'create' : 'harbor-run';
 }

@@ -1,4 +1,4 @@
-import type { TrialFault, TrialState } from '../contracts/index.ts';
+import { type TrialFault, type TrialState, costUsdOf } from '../contracts/index.ts';
 import type { Outcome } from '../verdict/index.ts';
 import { exceptionOf } from './harbor.ts';
 
@@ -7,7 +7,12 @@ export interface TrialSummary {
   scale: string;
   agent: string;
   model: string | null;
+  label: string | null;
   repeat: number;
+  /** The turns that the agent took. */
+  rounds: number;
+  /** Null if it is unknown, or no model was called. */
+  costUsd: number | null;
   /** Null when the trial has a fault instead. */
   outcome: Outcome | null;
   speedup: number | null;
@@ -24,7 +29,10 @@ export function summarise(state: TrialState): TrialSummary {
     scale: task.scale,
     agent: agent.name,
     model: agent.model,
+    label: agent.label,
     repeat,
+    rounds: state.rounds.length + 1,
+    costUsd: costUsdOf(state.usage),
     outcome: verdict?.outcome ?? null,
     speedup: verdict?.speedup ?? null,
     reason: verdict && exception ? `${verdict.reason} (${exception})` : (verdict?.reason ?? exception!),

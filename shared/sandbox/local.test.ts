@@ -16,7 +16,7 @@ const site = () => localSandboxes({ folder: join(scratch.path, 'site'), hidden: 
 let scratch, handle, sandbox;
 beforeEach(async () => {
   scratch = await scratchFolder();
-  handle = await site().create('one', task);
+  handle = await site().create('one', { task, network: 'model-only' });
   sandbox = await site().attach(handle);
 });
 afterEach(async () => {
@@ -77,7 +77,9 @@ test('a stop ends a detached child, and the snapshot holds what was written', as
 });
 
 test('the process that takes too much memory dies, and the agent goes on', async () => {
-  const small = await site().attach(await site().create('one', { ...task, memoryBytes: 2 ** 26 }));
+  const small = await site().attach(
+    await site().create('one', { task: { ...task, memoryBytes: 2 ** 26 }, network: 'model-only' }),
+  );
   await small.start('agent', shell(`python3 -c 'import time; x = b"x" * 2**28; time.sleep(30)'; exit $(($? - 100))`));
   expect(await small.wait('agent', forever)).toEqual({ kind: 'exited', exitCode: 37 });
 });

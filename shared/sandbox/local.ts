@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { createReadStream, existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, readFile, readdir, writeFile } from 'node:fs/promises';
+import { chmod, cp, mkdir, mkdtemp, readFile, readdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -9,12 +9,20 @@ import { packWhatFits } from '../archive/index.ts';
 import { DetachedJail, type Mount, homeFolder, hostRuntime, makeLastingFolders } from '../jail/index.ts';
 import { removeTree, unlockTree } from '../scratch/index.ts';
 import { languages, languagesOf } from '../task/index.ts';
-import type { CommandState, Sandbox, SandboxCommand, SandboxProvider } from './sandbox.ts';
+import {
+  type CommandState,
+  type Sandbox,
+  type SandboxCommand,
+  type SandboxProvider,
+  agentNetworks,
+  socketMount,
+} from './sandbox.ts';
 
 const settingsSchema = z.object({
   schemaVersion: z.literal(1),
   languages: z.array(z.enum(languages)),
   memoryBytes: z.number(),
+  network: z.enum(agentNetworks),
   environment: z.record(z.string(), z.string()),
 });
 type Settings = z.infer<typeof settingsSchema>;
@@ -22,6 +30,7 @@ type Settings = z.infer<typeof settingsSchema>;
 /** A jail's last process ends a moment before its exit code is written. */
 const exitCodeGraceMs = 500;
 const longestPollMs = 200;
+const resolverSettings = '/etc/resolv.conf';
 
 /** Sandboxes that are jails on this host, each in a folder of its own under `folder`. */
 export function localSandboxes(site: { folder: string; hidden: readonly string[] }): SandboxProvider {
@@ -32,12 +41,14 @@ export function localSandboxes(site: { folder: string; hidden: readonly string[]
     await removeTree(folderOf(id));
   };
   return {
-    async create(id, task) {
+    async create(id, { task, app = join(task.folder, 'environment'), network }) {
       await destroy({ id });
       await mkdir(folderOf(id), { recursive: true, mode: 0o700 });
-      await makeLastingFolders(join(folderOf(id), 'files'), join(task.folder, 'environment'));
+      await makeLastingFolders(join(folderOf(id), 'files'), app);
+      await mkdir(join(folderOf(id), 'sockets'));
+      await chmod(join(folderOf(id), 'sockets'), 0o755);
       const { memoryBytes, agentEnvironment: environment } = task;
-      const settings: Settings = { schemaVersion: 1, languages: languagesOf(task), memoryBytes, environment };
+      const settings: Settings = { schemaVersion: 1, languages: languagesOf(task), memoryBytes, network, environment };
       await writeFile(join(folderOf(id), 'settings.json'), JSON.stringify(settings));
       return { kind: 'local', id };
     },
@@ -59,17 +70,30 @@ class LocalSandbox implements Sandbox {
     private readonly hidden: string[],
   ) {}
 
-  async start(name: string, { argv, environment, readOnly }: SandboxCommand): Promise<void> {
+  get socketFolder(): string {
+    return join(this.folder, 'sockets');
+  }
+
+  async start(name: string, { argv, environment, readOnly, programs }: SandboxCommand): Promise<void> {
     await this.stop(name);
     const runtime = await hostRuntime(this.settings.languages, this.hidden);
-    const shown = await Promise.all(
-      Object.entries(readOnly).map(([target, source]) => this.mountOfCopy(source, target)),
+    const sharesNetwork = this.settings.network === 'open';
+    const mounts = [
+      ...runtime.mounts,
+      ...(await Promise.all(Object.entries(readOnly).map(([target, source]) => this.mountOfCopy(source, target)))),
+      ...Object.entries({ ...programs, [socketMount]: this.socketFolder }).map(([target, source]) =>
+        bind(source, target),
+      ),
+      ...(sharesNetwork && existsSync(resolverSettings) ? [bind(resolverSettings, resolverSettings)] : []),
+    ];
+    await this.jail(name).start(
+      { runtime: { ...runtime, mounts }, lastingFolders: join(this.folder, 'files'), sharesNetwork },
+      {
+        argv,
+        cwd: '/app',
+        environment: { HOME: homeFolder, LANG: 'C.UTF-8', ...this.settings.environment, ...environment },
+      },
     );
-    await this.jail(name).start({ ...runtime, mounts: [...runtime.mounts, ...shown] }, join(this.folder, 'files'), {
-      argv,
-      cwd: '/app',
-      environment: { HOME: homeFolder, LANG: 'C.UTF-8', ...this.settings.environment, ...environment },
-    });
   }
 
   async state(name: string): Promise<CommandState> {
@@ -115,12 +139,16 @@ class LocalSandbox implements Sandbox {
     await cp(original, source, { recursive: true, verbatimSymlinks: true });
     // Under root the agent has a uid of its own, which a strict umask would shut out.
     await promisify(execFile)('chmod', ['-R', 'a+rX', '--', source]);
-    return { kind: 'bind', source, target };
+    return bind(source, target);
   }
 
   private jail(name: string): DetachedJail {
     return new DetachedJail(join(this.folder, 'commands', pathNameOf(name)));
   }
+}
+
+function bind(source: string, target: string): Mount {
+  return { kind: 'bind', source, target };
 }
 
 function pathNameOf(name: string): string {

@@ -4,12 +4,23 @@ import type { Task } from '../task/index.ts';
 export const sandboxKinds = ['local'] as const;
 export type SandboxKind = (typeof sandboxKinds)[number];
 
+/** What an agent can reach: its model through the gateway, or all that its host can. */
+export const agentNetworks = ['model-only', 'open'] as const;
+export type AgentNetwork = (typeof agentNetworks)[number];
+
 /** All that another process on the same site needs to find a sandbox again. */
 export const sandboxHandleSchema = z.object({ kind: z.enum(sandboxKinds), id: z.string() });
 export type SandboxHandle = z.infer<typeof sandboxHandleSchema>;
 
-/** The agent's name among a sandbox's commands. */
-export const agentCommand = 'agent';
+/** Where every command sees its sandbox's `socketFolder`. */
+export const socketMount = '/run/frontier';
+
+export interface SandboxSpec {
+  task: Task;
+  /** A host folder to be `/app`, in place of what the task gives. */
+  app?: string;
+  network: AgentNetwork;
+}
 
 export interface SandboxCommand {
   /** Runs in `/app`. */
@@ -17,6 +28,8 @@ export interface SandboxCommand {
   environment: Record<string, string>;
   /** Host folders to show read-only, by their path inside. They may be removed once the command has started. */
   readOnly: Record<string, string>;
+  /** The same for files and folders that last and that anyone may read. They are large, so they are not copied. */
+  programs?: Record<string, string>;
 }
 
 export type CommandState =
@@ -31,7 +44,9 @@ export type CommandState =
  * them and any process on the site can pick them up.
  */
 export interface Sandbox {
-  /** Starts a command, in place of any earlier one of that name. */
+  /** A host folder that lasts as long as the sandbox. Commands can connect to a socket in it. */
+  socketFolder: string;
+  /** Starts a command. An earlier one of that name is stopped, and only its output is kept. */
   start(name: string, command: SandboxCommand): Promise<void>;
   state(name: string): Promise<CommandState>;
   /** Resolves once the command is no longer running. An abort ends the wait, not the command. */
@@ -45,8 +60,8 @@ export interface Sandbox {
 }
 
 export interface SandboxProvider {
-  /** Makes a sandbox whose `/app` is the task's `environment/`, in place of any other with that id. */
-  create(id: string, task: Task): Promise<SandboxHandle>;
+  /** Makes a sandbox, in place of any other with that id. */
+  create(id: string, spec: SandboxSpec): Promise<SandboxHandle>;
   /** Null when the sandbox no longer exists. */
   attach(handle: SandboxHandle): Promise<Sandbox | null>;
   /** This site's sandboxes, and never another's. */

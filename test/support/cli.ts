@@ -9,7 +9,9 @@ import { packageRoot } from '../../shared/package/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 
 export const entryFile = join(packageRoot, 'dist', 'cli', 'main.js');
-const inherited = Object.entries(process.env).filter(([name]) => !/^(OTEL|FRONTIER)_/.test(name));
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(OTEL|FRONTIER|ANTHROPIC|OPENAI|E2B|DOCKER)_/.test(name),
+);
 const patienceMs = 60_000;
 
 /** A user's folder, in which the built command line runs. What a test starts there ends with the test. */

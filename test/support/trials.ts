@@ -19,23 +19,41 @@ export function packedTask(name = 'sum', scale = 'kernel') {
 }
 
 export function agentSetting(model = null) {
-  return { name: 'nop', model, options: {}, variables: [] };
+  return {
+    name: 'nop',
+    model,
+    label: model,
+    options: {},
+    variables: [],
+    network: 'model-only',
+    feedbackRounds: 0,
+    trialBudgetUsd: null,
+  };
 }
 
 export function campaignRecord({ lanes = 1, trialsPerLane = 1, ...limits } = {}) {
-  const trial = { runTimeoutMs: 60_000, sandboxLifetimeMs: 60_000 };
+  const trial = { runTimeoutMs: 60_000, sandboxLifetimeMs: 60_000, prices: {} };
   return {
     schemaVersion: 1,
     name: 'study',
     createdAt: 0,
     plan: someBlob,
     identity: {},
-    limits: { concurrency: 8, perModel: 8, deadAfter: 0, trial, ...limits },
+    limits: { concurrency: 8, perModel: 8, deadAfter: 0, budgetUsd: null, trial, ...limits },
     trialsPerLane,
-    lanes: Array.from({ length: lanes }, () => ({ admitted: 0, faultsInARow: 0 })),
+    lanes: Array.from({ length: lanes }, (_, lane) => ({
+      model: `model-${lane}`,
+      admitted: 0,
+      faultsInARow: 0,
+      parked: [],
+      pausedBy: null,
+    })),
     inFlight: [],
     graded: 0,
     faulted: 0,
+    resumptions: 0,
+    spend: { settledUsd: 0, openUsd: {} },
+    destination: { resultsFolder: '/results' },
     exported: false,
   };
 }

@@ -5,5 +5,6 @@ import type { Adapter } from './adapter.ts';
 export const nop: Adapter = {
   options: z.strictObject({}),
   needsSolution: false,
+  resumes: () => false,
   command: () => null,
 };

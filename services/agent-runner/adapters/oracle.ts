@@ -5,6 +5,7 @@ import type { Adapter } from './adapter.ts';
 export const oracle: Adapter = {
   options: z.strictObject({}),
   needsSolution: true,
+  resumes: () => false,
   command: ({ task, solutionFolder }) => ({
     argv: ['bash', '/solution/solve.sh'],
     environment: task.solutionEnvironment,

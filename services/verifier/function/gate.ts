@@ -22,7 +22,7 @@ const proven = new WeakMap<Task, Gate>();
 /** Runs every probe on a candidate. Throws a fault if the reference itself does not pass them here. */
 export async function runProbes(task: Task, suite: Suite, candidate: string, stage: SideContext): Promise<ProbeReport> {
   const context = { ...stage, timeBudgetMs: task.verifierTimeoutMs };
-  const gate = proven.get(task) ?? (await proveGate(task, suite, context));
+  const gate = await provenGate(task, suite, stage);
   return againIfKilled(async () => {
     await using side = await openCandidate(task, candidate, suite.helpers, context);
     return await gate.tryCandidate(side, context);
@@ -33,7 +33,10 @@ export function untriedProbes(suite: Suite): ProbeReport {
   return { ...new Scorecard(suite).report(), probeResults: [] };
 }
 
-async function proveGate(task: Task, suite: Suite, context: SideContext): Promise<Gate> {
+/** Throws a fault unless the reference passes every probe on this host. */
+export async function provenGate(task: Task, suite: Suite, stage: SideContext): Promise<Gate> {
+  if (proven.has(task)) return proven.get(task)!;
+  const context = { ...stage, timeBudgetMs: task.verifierTimeoutMs };
   const gate = suite.style === 'call' ? callGate(task, suite) : processGate(task, suite);
   const { mismatches } = await againIfKilled(async () => {
     await using side = await openReference(task, context, suite.style === 'process' ? suite.referenceArgv : null);
