@@ -1,6 +1,7 @@
 import { cpus, release } from 'node:os';
 import { Argument, Command } from 'commander';
 import { scratchFolder } from '../shared/scratch/index.ts';
+import { benchAgents } from './agents.ts';
 import { benchCaches } from './caches.ts';
 import { benchEcho, benchGate } from './overheads.ts';
 import { type Subject, type SubjectName, prepareSubject, subjectLanguages } from './subjects.ts';
@@ -14,6 +15,7 @@ const parts: Record<string, (subjects: Subject[], verdicts?: number) => Promise<
   neighbour: (subjects, verdicts = 4) => benchNeighbour(subjects, verdicts),
   processes: benchProcesses,
   caches: ([python], verdicts = 8) => benchCaches(python!, verdicts),
+  agents: benchAgents,
   unchanged: (subjects, verdicts = 1000) => benchUnchanged(subjects, verdicts),
 };
 const usualParts = Object.keys(parts).filter((name) => name !== 'unchanged');
