@@ -231,6 +231,7 @@ test("Codex's newer models, whose tools travel another way, get through the gate
   const double = await model(running(spoil));
   const line = ['run', task.folder, '--agent', 'codex', '--model', 'openai/gpt-5.6-sol', '--format', 'json'];
   expect(trialsOf(await frontier(line, double.environment))[0].outcome).toBe('functional-failure');
+  expect(double.requests[0].headers).toHaveProperty('x-openai-internal-codex-responses-lite');
 });
 
 test('a key that is refused by the first check starts no agent, and holds up no other model', async () => {

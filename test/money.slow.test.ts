@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readFile, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import which from 'which';
@@ -176,4 +177,28 @@ test('when half the sandboxes cannot be made, those trials have no verdict', asy
 
   expect(stdout).toContain('2 functional-failure, 2 no verdict');
   expect(status).toBe(1);
+});
+
+test("a provider's delay counts against neither --run-timeout nor --lifetime", async () => {
+  const { frontier } = await workplace();
+  const troubles = [{ ...agents[0].errors.rateLimit, headers: { 'retry-after': '6' } }];
+  const double = await model((request) => troubles.shift() ?? running(spoil)(request));
+  const limits = ['--run-timeout', '5', '--lifetime', '5'];
+  expect(trialsOf(await frontier(['run', task, ...ownAgent, ...limits], double.environment))[0].outcome).toBe('functional-failure');
+});
+
+test('a trajectory can be read while its agent works, and is in its own folder afterwards', async () => {
+  const { folder, start } = await workplace();
+  const seen = new AbortController();
+  const double = await model(async ({ step }) => (step === 0 ? { run: spoil } : once(seen.signal, 'abort').then(() => ({ say: 'Done.' }))));
+  const run = start(['run', task, ...ownAgent], double.environment);
+  const live = join(folder, 'results/.live');
+
+  await eventually(async () => (await readJson(live, (await readdir(live))[0])).steps).toMatchObject([
+    { source: 'user' },
+    { tool_calls: [{ arguments: { command: spoil } }] },
+  ]);
+  seen.abort();
+  await run.ended;
+  expect(await readdir(join(folder, 'results'))).toEqual(['home-made']);
 });

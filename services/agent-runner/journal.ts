@@ -1,4 +1,4 @@
-import type { Step, StepOf, ToolResult, Usage } from '../../shared/contracts/index.ts';
+import { type Step, type StepOf, type ToolResult, callsIn } from '../../shared/contracts/index.ts';
 import { maskedText } from './secrets.ts';
 
 type NewStep = { [Kind in Step['kind']]: Omit<StepOf<Kind>, 'at'> }[Step['kind']];
@@ -38,30 +38,13 @@ export class Journal {
     return callsIn(this.steps.slice(opening + 1)).filter(({ whole }) => whole);
   }
 
+  /** How many of those called a tool. */
+  get actions(): number {
+    return this.replies.filter(({ toolCalls }) => toolCalls.length > 0).length;
+  }
+
   #track(step: Step): void {
     if (step.kind === 'model-call') step.toolCalls.forEach(({ id }) => this.#unanswered.add(id));
     if (step.kind === 'tool-results') step.results.forEach(({ id }) => this.#unanswered.delete(id));
   }
-}
-
-/** Null if no model was called. */
-export function usageOf(steps: Step[]): Usage | null {
-  const calls = callsIn(steps);
-  const total = (of: (call: StepOf<'model-call'>) => number): number => calls.reduce((sum, call) => sum + of(call), 0);
-  if (calls.length === 0) return null;
-  return {
-    calls: calls.length,
-    tokens: {
-      input: total(({ tokens }) => tokens.input),
-      cached: total(({ tokens }) => tokens.cached),
-      output: total(({ tokens }) => tokens.output),
-    },
-    pricedUsd: total(({ costUsd }) => costUsd ?? 0),
-    unpricedCalls: total(({ costUsd }) => Number(costUsd === null)),
-    cutCalls: total(({ whole }) => Number(!whole)),
-  };
-}
-
-function callsIn(steps: Step[]): StepOf<'model-call'>[] {
-  return steps.filter((step) => step.kind === 'model-call');
 }

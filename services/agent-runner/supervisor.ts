@@ -8,15 +8,17 @@ import {
   type TurnRecord,
   budgetSpent,
   spentUsd,
+  usageOf,
 } from '../../shared/contracts/index.ts';
 import { Fault } from '../../shared/errors/index.ts';
 import type { BilledCall, Overseer } from './gateway/index.ts';
-import { type Journal, usageOf } from './journal.ts';
+import type { Journal } from './journal.ts';
 import { bill, isPriced } from './prices.ts';
 
 export interface Ledgers {
   journal: Journal;
   checkpoint(change: StageResult): Promise<void>;
+  excuse(lostMs: number): void;
   campaign(): Promise<CampaignRecord>;
   progress(activity: string): void;
 }
@@ -93,6 +95,7 @@ export class Supervisor implements Overseer {
 
   delayed(lostMs: number, why: string): Promise<void> {
     this.ledgers.progress(`waiting, since ${why}`);
+    this.ledgers.excuse(lostMs);
     return this.noteTurn({ startedAt: this.turn.startedAt! + lostMs });
   }
 

@@ -18,7 +18,7 @@ export interface TurnParts {
   gateway: Gateway | null;
 }
 
-/** An agent that fails this often in a row, with no reply from its model in between, will not get better. */
+/** An agent that fails this often in a row, with no action in between, will not get better. */
 const mostSetbacks = 3;
 /** An agent whose call was refused is given this long to save its conversation and end. */
 const partingMs = 3000;
@@ -71,9 +71,9 @@ export class Turn {
     }
   }
 
-  /** Changes with each reply, and with each failure of the provider, whose outages have a limit of their own. */
+  /** Changes with each action, and with each failure of the provider, whose outages have a limit of their own. */
   #headway(): string {
-    return `${this.parts.journal.replies.length} ${this.parts.gateway?.status().failures}`;
+    return `${this.parts.journal.actions} ${this.parts.gateway?.status().failures}`;
   }
 
   async #begin(): Promise<boolean> {

@@ -7,13 +7,13 @@ import {
   agentCommandOf,
 } from '../../shared/contracts/index.ts';
 import { packageVersion } from '../../shared/package/index.ts';
+import { trajectoryOf } from '../../shared/results/index.ts';
 import type { Sandbox } from '../../shared/sandbox/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 import { adapters } from './adapters/index.ts';
 import type { Journal } from './journal.ts';
 import { saveOutput, withOmissions } from './output.ts';
 import { masked } from './secrets.ts';
-import { trajectoryOf } from './trajectory.ts';
 
 export interface Store {
   putFile(file: string): Promise<BlobReference>;

@@ -127,6 +127,6 @@ function deadModelFault({ lanes, limits: { deadAfter } }: CampaignRecord, number
     stage: null,
     code: 'skipped-dead-model',
     message: `skipped after ${deadAfter} of this model's trials in a row had no verdict`,
-    remedy: 'mend their fault, or raise --dead-after',
+    remedy: 'mend their fault or raise --dead-after, and run this model again',
   };
 }

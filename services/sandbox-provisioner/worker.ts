@@ -112,8 +112,9 @@ async function tend(
 
   await persist('tend a sandbox', log, signal, async () => {
     for (let last = await reap(); last; last = await reap()) {
-      // Each round, and each resumption after a pause, has a whole lifetime.
-      const since = Math.max(tendedSince, last.state.periods.agent?.startedAt ?? 0);
+      // Each round, and each resumption after a pause, has a whole lifetime. A provider's delays move a turn's start.
+      const { periods, sandbox } = last.state;
+      const since = Math.max(tendedSince, periods.agent?.startedAt ?? 0, sandbox?.turn.startedAt ?? 0);
       const leftMs = since + last.state.limits.sandboxLifetimeMs - Date.now();
       if (leftMs <= 0) await expire(last);
       const waitMs = leftMs > 0 ? leftMs : overdueCheckMs;

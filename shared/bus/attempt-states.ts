@@ -39,7 +39,7 @@ export function exhausted(state: TrialState): TrialState {
   const error = new Fault('worker-died', `the ${stage} stage was begun ${mostAttempts} times and never finished`, {
     remedy: `see the ${serviceOf[stage]} log, and check the host's memory`,
   });
-  return { ...state, job: null, fault: faultOf(state, error) };
+  return { ...state, job: null, ...givingUp(state, error) };
 }
 
 export function concluded(before: TrialState, ending: Ending, startedAt: number, now: number): Conclusion {
@@ -53,11 +53,17 @@ export function concluded(before: TrialState, ending: Ending, startedAt: number,
     const delayMs = firstRetryDelayMs * 2 ** (job.attempts - 1);
     return { event: 'released', state: { ...state, job: { ...job, holder: null } }, delayMs };
   }
-  const change = ending.kind === 'performed' ? ending.result : { fault: faultOf(state, ending.error) };
+  const change = ending.kind === 'performed' ? ending.result : givingUp(state, ending.error);
   const periods = { ...state.periods, [job.stage]: { ...state.periods[job.stage], finishedAt: now } };
   const startsOver = ending.kind === 'performed' && ending.result.sandbox === null;
   const workedMs = startsOver ? 0 : state.workedMs;
   return { event: 'finished', state: { ...state, ...change, job: null, periods, workedMs } };
+}
+
+/** A fault would cost the trial its sandbox, which may hold the only copy of work that was paid for. */
+function givingUp(state: TrialState, error: unknown): StageResult {
+  const fault = faultOf(state, error);
+  return fault.stage === 'agent' && state.usage ? { pausedBy: fault } : { fault };
 }
 
 /** An error that nobody foresaw is more often a busy disk or bus than a defect. */
@@ -65,7 +71,7 @@ function isRetryable(error: unknown): boolean {
   return error instanceof Fault ? error.retryable : !(error instanceof InputError);
 }
 
-export function faultOf({ job }: TrialState, error: unknown): TrialFault {
+function faultOf({ job }: TrialState, error: unknown): TrialFault {
   const described = { stage: job!.stage, message: messageOf(error).slice(0, longestFaultMessage) };
   if (error instanceof Fault) return { ...described, code: error.code, remedy: error.remedy ?? null };
   return { ...described, code: error instanceof InputError ? 'bad-input' : 'unexpected-error', remedy: null };

@@ -38,6 +38,7 @@ class Attempt {
   readonly #over = new AbortController();
   readonly #inTurn = pLimit(1);
   #last: LoggedEntry;
+  #excusedMs = 0;
 
   constructor(service: ServiceContext, worker: Worker, delivery: Delivery, fence: LoggedEntry) {
     const { key, trace, task } = fence.state;
@@ -77,10 +78,18 @@ class Attempt {
     const { state, sequence } = this.#fence;
     const stopping = this.#service.signal;
     const signal = AbortSignal.any([stopping, this.#over.signal]);
-    const timer = setTimeout(() => this.#over.abort(outOfTime(state)), state.limits.runTimeoutMs - state.workedMs);
+    let timer: NodeJS.Timeout | undefined;
+    const startedAt = Date.now();
+    const excuse = (lostMs: number): void => {
+      this.#excusedMs += lostMs;
+      const workedMs = state.workedMs + Date.now() - startedAt - this.#excusedMs;
+      clearTimeout(timer);
+      timer = setTimeout(() => this.#over.abort(outOfTime(state)), state.limits.runTimeoutMs - workedMs);
+    };
+    excuse(0);
     try {
       const checkpoint = (change: StageResult): Promise<void> => this.#inTurn(() => this.#checkpoint(change));
-      const result = await this.#worker.perform(state, { signal, fence: sequence, progress, checkpoint });
+      const result = await this.#worker.perform(state, { signal, fence: sequence, progress, checkpoint, excuse });
       // A stage that was cut short may have seen its own processes die, and must not blame the submission for it.
       if (result.verdict) signal.throwIfAborted();
       return { kind: 'performed', result };
@@ -94,7 +103,7 @@ class Attempt {
 
   async #conclude(ending: Ending): Promise<void> {
     const { bus, log } = this.#service;
-    const conclusion = concluded(this.#last.state, ending, this.#fence.at, Date.now());
+    const conclusion = concluded(this.#last.state, ending, this.#fence.at + this.#excusedMs, Date.now());
     if (!(await bus.trials.append(this.#last, conclusion.event, conclusion.state))) {
       // The job is not acknowledged: that would succeed, and leave its new holder with nothing behind it.
       return log.warn('another worker took the job over; this result is dropped');

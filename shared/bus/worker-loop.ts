@@ -28,6 +28,8 @@ export interface AttemptContext {
   /** Where this attempt began in the trial's log. No two attempts share it. */
   fence: number;
   progress(this: void, activity: string): void;
+  /** Takes time that was lost to others off the trial's clock. */
+  excuse(this: void, lostMs: number): void;
   /** Logs what a later attempt must know. Throws if another worker has taken over. */
   checkpoint(change: StageResult): Promise<void>;
 }

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { type Bus, together } from '../bus/index.ts';
 import { type CampaignRecord, isAtRest, isFinished } from '../contracts/index.ts';
 import { type ExportedTrial, exportTrial, writeRunReport } from '../results/index.ts';
+import { LiveTrajectories } from './live-trajectories.ts';
 
 /** A campaign at rest, and its trials that are done. */
 export interface Collection {
@@ -24,10 +25,12 @@ export async function collectResults(
   const { resultsFolder, reportFile } = destination;
   const trials: ExportedTrial[] = [];
   const exports = new EventEmitter();
+  const live = new LiveTrajectories(bus, resultsFolder);
 
   const record = await together(signal, [
     async (exporting) => {
       for await (const { event, state, at } of await bus.trials.follow({ campaign: name }, exporting)) {
+        live.hear(state, event === 'done');
         if (event !== 'done') continue;
         trials.push(await exportTrial(bus.blobs, { state, finishedAt: at }, resultsFolder));
         exports.emit('trial');
@@ -40,7 +43,9 @@ export async function collectResults(
       while (trials.length < rested.graded + rested.faulted) await once(exports, 'trial', { signal: waiting });
       return rested;
     },
+    (watching) => live.keepUp(watching),
   ]);
+  await live.catchUp(signal);
   if (reportFile) await writeRunReport(reportFile, trials);
   if (isFinished(record)) await bus.campaigns.update(name, (current) => current && { ...current, exported: true });
   return { record, trials };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { instantSchema } from './names.ts';
 import { agentEndingSchema } from './trial.ts';
-import { tokensSchema } from './usage.ts';
+import { type Usage, tokensSchema } from './usage.ts';
 
 const toolCallSchema = z.object({ id: z.string(), name: z.string(), arguments: z.record(z.string(), z.unknown()) });
 export type ToolCall = z.infer<typeof toolCallSchema>;
@@ -36,3 +36,25 @@ export const stepSchema = z.discriminatedUnion('kind', [
 ]);
 export type Step = z.infer<typeof stepSchema>;
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
+
+/** Null if no model was called. */
+export function usageOf(steps: Step[]): Usage | null {
+  const calls = callsIn(steps);
+  const total = (of: (call: StepOf<'model-call'>) => number): number => calls.reduce((sum, call) => sum + of(call), 0);
+  if (calls.length === 0) return null;
+  return {
+    calls: calls.length,
+    tokens: {
+      input: total(({ tokens }) => tokens.input),
+      cached: total(({ tokens }) => tokens.cached),
+      output: total(({ tokens }) => tokens.output),
+    },
+    pricedUsd: total(({ costUsd }) => costUsd ?? 0),
+    unpricedCalls: total(({ costUsd }) => Number(costUsd === null)),
+    cutCalls: total(({ whole }) => Number(!whole)),
+  };
+}
+
+export function callsIn(steps: Step[]): StepOf<'model-call'>[] {
+  return steps.filter((step) => step.kind === 'model-call');
+}

@@ -68,7 +68,7 @@ function answer({ path, body }: ModelRequest, move: Move, response: ServerRespon
   const { whole, events } = (path.includes('/messages') ? messageOf : responseOf)(body.model, move);
   if (!body.stream) return void response.writeHead(200, json).end(JSON.stringify(whole));
 
-  const stream = (move.cut ? events.slice(0, 1) : events).map(
+  const stream = (move.cut ? events.slice(0, 2) : events).map(
     (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`,
   );
   response.writeHead(200, { 'content-type': 'text/event-stream' });

@@ -21,6 +21,7 @@ const configuration = {
   'model_providers.gateway.wire_api': 'responses',
   // The gateway decides when a silent provider has failed.
   'model_providers.gateway.stream_idle_timeout_ms': 60 * 60_000,
+  'model_providers.gateway.stream_max_retries': 100,
   'analytics.enabled': false,
   check_for_update_on_startup: false,
   'features.plugins': false,

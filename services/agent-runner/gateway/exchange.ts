@@ -1,10 +1,10 @@
 import type { ServerResponse } from 'node:http';
-import { createParser } from 'eventsource-parser';
 import { messageOf } from '../../../shared/errors/index.ts';
 import type { Backoff } from './backoff.ts';
 import { type Dialect, type Json, parseObject } from './dialects/index.ts';
 import type { Overseer } from './overseer.ts';
 import type { Provider } from './providers.ts';
+import { ReplyStream } from './reply-stream.ts';
 import { type Trouble, troubleOf, unavailable } from './trouble.ts';
 import { type Answer, type Call, send, withoutKey } from './upstream.ts';
 
@@ -27,8 +27,6 @@ export interface Line {
   /** What the provider said, if it rejected the last call. */
   rejection: string | null;
 }
-
-const brokeOff: Trouble = { kind: 'passing', message: 'the reply broke off' };
 
 /** An agent takes this status as final, and ends with its conversation saved. */
 export function refuse(response: ServerResponse, message: string, status = 400): void {
@@ -104,42 +102,32 @@ export class Exchange {
     return trouble;
   }
 
+  /** Nothing is passed on until the reply has content, so that a call which fails before then can be sent again. */
   async #stream({ body }: Answer): Promise<Trouble | null> {
-    const { dialect, provider } = this.route;
-    const events: Json[] = [];
-    let unsent = '';
-    let ending = brokeOff as Trouble | null;
-    const parser = createParser({
-      onComment: () => (unsent += ':\n\n'),
-      onEvent: ({ event: name, data: raw }) => {
-        const event = parseObject(raw);
-        const isError = event.error || event.type === 'error' || event.type === 'response.failed';
-        const data = isError ? withoutKey(provider, raw) : raw;
-        events.push(event);
-        unsent += `${name ? `event: ${name}\n` : ''}data: ${data.replaceAll('\n', '\ndata: ')}\n\n`;
-        if (isError) ending = this.#troubleOf(null, data);
-        else if (ending === brokeOff && dialect.endsReply(data, event)) ending = null;
-      },
-    });
-
-    this.response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+    const stream = new ReplyStream(this.route, (data) => this.#troubleOf(null, data));
+    const passOn = (): void => {
+      if (!this.response.headersSent) this.response.writeHead(200, { 'content-type': 'text/event-stream' });
+      this.response.write(stream.takeUnsent());
+    };
+    let cut: Trouble = { kind: 'passing', message: 'the reply broke off' };
     try {
-      const decoder = new TextDecoder();
       for await (const chunk of body.iterator({ destroyOnReturn: false })) {
         this.line.heardAt.set(this, Date.now());
-        parser.feed(decoder.decode(chunk as Buffer, { stream: true }));
+        stream.feed(chunk as Buffer);
         // The last event waits until the call is on record, so that the agent's next call is checked against its cost.
-        if (ending === null) break;
-        this.response.write(unsent);
-        unsent = '';
+        if (stream.ending !== undefined) break;
+        if (stream.hasContent) passOn();
       }
     } catch (error) {
-      if (ending === brokeOff) ending = this.#broken(error);
+      cut = this.#broken(error);
     }
     // Read to its end, the connection serves the next call.
     body.on('error', () => {}).resume();
-    await this.#record(dialect.assemble(events), ending === null);
-    this.response.write(unsent);
+
+    const { ending = cut, hasContent, events } = stream;
+    const wasTurnedAway = stream.ending && !hasContent;
+    if (!wasTurnedAway) await this.#record(this.route.dialect.assemble(events), ending === null);
+    if (hasContent || ending?.kind === 'own') passOn();
     return ending;
   }
 

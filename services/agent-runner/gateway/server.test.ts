@@ -90,7 +90,7 @@ test('a reply that the agent hangs up on is still metered', async () => {
   let finish;
   const { seen, post } = await gatewayTo(
     await upstream((_, response) => {
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(eventsOf({ type: 'response.output_item.added' }));
       finish = () => response.end(eventsOf({ type: 'response.completed', response: { usage: { output_tokens: 7 } } }));
     }),
   );
@@ -149,10 +149,21 @@ test("a local server's placeholder key is not masked in what the model wrote", a
 });
 
 test('an error in a chat stream stands, though the stream then ends as usual', async () => {
-  const stream = `${eventsOf({ error: { code: 'insufficient_quota' } })}data: [DONE]\n\n`;
+  const stream = `${eventsOf({ choices: [] }, { error: { code: 'insufficient_quota' } })}data: [DONE]\n\n`;
   const { seen, ask } = await gatewayTo(
     await upstream((_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(stream)),
   );
   await ask('/v1/chat/completions', { stream: true });
   expect(seen).toMatchObject({ calls: [{ whole: false }], pauses: ['no-credit'] });
+});
+
+test('a rate limit at the start of a stream is waited out, unseen by the agent and unbilled', async () => {
+  const streams = [
+    eventsOf({ type: 'response.created' }, { type: 'response.failed', response: { error: { code: 'rate_limit_exceeded' } } }),
+    eventsOf({ type: 'response.created' }, { type: 'response.completed', response: {} }),
+  ];
+  const good = streams[1];
+  const { seen, ask } = await gatewayTo(await upstream((_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(streams.shift())));
+  expect(await ask('/v1/responses', { stream: true })).toEqual([200, good]);
+  expect(seen.calls).toMatchObject([{ whole: true }]);
 });

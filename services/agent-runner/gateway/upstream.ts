@@ -14,7 +14,7 @@ export interface Call {
 
 /** A list of what passes, because some proxies take the address to send a key to from a header. */
 const passedHeaders =
-  /^(anthropic-(beta|version)|openai-beta|user-agent|originator|x-app|(session|thread)[-_]id|x-codex-.*)$/;
+  /^(anthropic-(beta|version)|openai-beta|user-agent|originator|x-app|(session|thread)[-_]id|x-codex-.*|x-openai-(subagent|internal-codex-.*))$/;
 
 /** A model may think for minutes before its first byte, and between two. */
 const silenceMs = 15 * 60_000;

@@ -1,5 +1,4 @@
-import { type AgentSetting, type Step, type StepOf, costUsdOf } from '../../shared/contracts/index.ts';
-import { usageOf } from './journal.ts';
+import { type AgentSetting, type Step, type StepOf, costUsdOf, usageOf } from '../contracts/index.ts';
 
 interface Result {
   source_call_id: string;
