@@ -184,13 +184,17 @@ test("a provider's delay counts against neither --run-timeout nor --lifetime", a
   const troubles = [{ ...agents[0].errors.rateLimit, headers: { 'retry-after': '6' } }];
   const double = await model((request) => troubles.shift() ?? running(spoil)(request));
   const limits = ['--run-timeout', '5', '--lifetime', '5'];
-  expect(trialsOf(await frontier(['run', task, ...ownAgent, ...limits], double.environment))[0].outcome).toBe('functional-failure');
+  expect(trialsOf(await frontier(['run', task, ...ownAgent, ...limits], double.environment))[0].outcome).toBe(
+    'functional-failure',
+  );
 });
 
 test('a trajectory can be read while its agent works, and is in its own folder afterwards', async () => {
   const { folder, start } = await workplace();
   const seen = new AbortController();
-  const double = await model(async ({ step }) => (step === 0 ? { run: spoil } : once(seen.signal, 'abort').then(() => ({ say: 'Done.' }))));
+  const double = await model(async ({ step }) =>
+    step === 0 ? { run: spoil } : once(seen.signal, 'abort').then(() => ({ say: 'Done.' })),
+  );
   const run = start(['run', task, ...ownAgent], double.environment);
   const live = join(folder, 'results/.live');
 

@@ -46,7 +46,9 @@ export function printClosing({ record, resultsFolder, trials, skipped }: Closing
     ...(spend.unpricedTrials > 0
       ? [`The cost of ${spend.unpricedTrials} of the trials is unknown; --prices gives a model a price`]
       : []),
-    ...paused.map(({ model, message, remedy }) => `Paused${model ? ` ${model}` : ''}: ${message}${remedy ? `; ${remedy}` : ''}`),
+    ...paused.map(
+      ({ model, message, remedy }) => `Paused${model ? ` ${model}` : ''}: ${message}${remedy ? `; ${remedy}` : ''}`,
+    ),
     ...(unfinished > 0
       ? [`${unfinished} of ${trialCount(record)} trials wait for: frontier resume ${record.name}`]
       : []),

@@ -127,9 +127,5 @@ async function unlessAborted<T>(shared: Promise<T>, signal: AbortSignal): Promis
 
 /** In a later round an agent may well decide to leave its code as it is. */
 function isIdle({ agent, rounds }: TrialState, { actions }: Journal): boolean {
-  return (
-    adapters[agent.name].product !== undefined &&
-    rounds.length === 0 &&
-    actions === 0
-  );
+  return adapters[agent.name].product !== undefined && rounds.length === 0 && actions === 0;
 }

@@ -52,7 +52,12 @@ export class LiveTrajectories {
     const { id, key, agent } = state;
     const file = join(this.#folder, `${trialName(state)}.json`);
     if (this.#done.has(id)) return rm(file, { force: true }).then(() => void this.#done.delete(id));
-    const trajectory = trajectoryOf(id, agent, agent.options.version ?? 'unknown', await this.bus.steps.read(key, signal));
+    const trajectory = trajectoryOf(
+      id,
+      agent,
+      agent.options.version ?? 'unknown',
+      await this.bus.steps.read(key, signal),
+    );
     await mkdir(this.#folder, { recursive: true });
     await writeJsonFile(`${file}.partial`, trajectory);
     await rename(`${file}.partial`, file);

@@ -90,7 +90,9 @@ test('a reply that the agent hangs up on is still metered', async () => {
   let finish;
   const { seen, post } = await gatewayTo(
     await upstream((_, response) => {
-      response.writeHead(200, { 'content-type': 'text/event-stream' }).write(eventsOf({ type: 'response.output_item.added' }));
+      response
+        .writeHead(200, { 'content-type': 'text/event-stream' })
+        .write(eventsOf({ type: 'response.output_item.added' }));
       finish = () => response.end(eventsOf({ type: 'response.completed', response: { usage: { output_tokens: 7 } } }));
     }),
   );
@@ -159,11 +161,18 @@ test('an error in a chat stream stands, though the stream then ends as usual', a
 
 test('a rate limit at the start of a stream is waited out, unseen by the agent and unbilled', async () => {
   const streams = [
-    eventsOf({ type: 'response.created' }, { type: 'response.failed', response: { error: { code: 'rate_limit_exceeded' } } }),
+    eventsOf(
+      { type: 'response.created' },
+      { type: 'response.failed', response: { error: { code: 'rate_limit_exceeded' } } },
+    ),
     eventsOf({ type: 'response.created' }, { type: 'response.completed', response: {} }),
   ];
   const good = streams[1];
-  const { seen, ask } = await gatewayTo(await upstream((_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(streams.shift())));
+  const { seen, ask } = await gatewayTo(
+    await upstream((_, response) =>
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(streams.shift()),
+    ),
+  );
   expect(await ask('/v1/responses', { stream: true })).toEqual([200, good]);
   expect(seen.calls).toMatchObject([{ whole: true }]);
 });

@@ -36,9 +36,14 @@ export function troubleOf({ provider, model, status, body }: Refusal): Trouble {
     return lasting('unknown-model', `the provider does not offer ${model}`, `check --model and ${urlVariable}`);
   }
   if (/invalid_encrypted_content/.test(body)) {
-    return lasting('key-refused', 'the key cannot read this conversation', 'use a key of the organisation that began it');
+    return lasting(
+      'key-refused',
+      'the key cannot read this conversation',
+      'use a key of the organisation that began it',
+    );
   }
-  if (status === 401 || status === 403 || /organization has been disabled/i.test(body)) return lasting('key-refused', 'the key was refused', `check ${keyVariable}`);
+  if (status === 401 || status === 403 || /organization has been disabled/i.test(body))
+    return lasting('key-refused', 'the key was refused', `check ${keyVariable}`);
   const passes = status === null ? !ownInStream.test(body) : status === 408 || status === 429 || status >= 500;
   return { kind: passes ? 'passing' : 'own', message: said };
 }
