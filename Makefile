@@ -18,7 +18,7 @@ demo: setup
 test: setup
 	npx vitest run --project quick
 
-# The real agent programs, and dishonest and honest submissions.
+# The real agent programs, both sandboxes, and dishonest and honest submissions. Its Docker Engine needs root.
 test-slow: setup
 	npx vitest run --project slow
 

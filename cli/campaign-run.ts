@@ -29,7 +29,8 @@ import { checkPrices, requestOf } from './run-flags.ts';
 export async function runCampaign(order: Order, signal: AbortSignal): Promise<number> {
   const { flags } = order;
   const whole = await requestOf(order);
-  const { runnable, skipped } = flags.nats ? { runnable: whole.tasks, skipped: [] } : await runnableHere(whole.tasks);
+  const { runnable, skipped } =
+    flags.nats || flags.sandbox === 'docker' ? { runnable: whole.tasks, skipped: [] } : await runnableHere(whole.tasks);
   const request = { ...whole, tasks: runnable };
   if (flags.dryRun) return (await printPlan(request, skipped, flags.format), 0);
 

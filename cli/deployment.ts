@@ -4,6 +4,7 @@ import { checkKey } from '../services/agent-runner/index.ts';
 import { reserveCoresForTiming } from '../services/timing/index.ts';
 import { type Bus, connectBus, ensureServerProgram, startPrivateServer, together } from '../shared/bus/index.ts';
 import { type AgentSetting, type CampaignRecord, planSchema, services } from '../shared/contracts/index.ts';
+import { Engine } from '../shared/docker/index.ts';
 import { checkIsolation, checkJailHost } from '../shared/jail/index.ts';
 import { openLog } from '../shared/telemetry/index.ts';
 import { type Credentials, credentialsOf } from './agent-variables.ts';
@@ -46,15 +47,18 @@ async function withFleet<T>(url: string, signal: AbortSignal, use: Use<T>): Prom
 async function withOwnServices<T>(flags: Flags, signal: AbortSignal, use: Use<T>): Promise<T> {
   const stateFolder = await writableFolder('--state-dir', flags.stateDir);
   const log = openLog(join(stateFolder, 'frontier.log'));
-  await checkJailHost().then(() => checkIsolation());
   const program = await ensureServerProgram(tell, signal);
   const cores = reserveCoresForTiming();
   await using server = await startPrivateServer(program.path, flags.stateDir);
   await using bus = await connectBus(server.urlOf('operator'), server.ended);
 
   async function hostFor({ name, plan, limits, destination }: CampaignRecord): Promise<HostSettings> {
-    const { tasks, agents } = await bus.blobs.getJson(plan, planSchema);
+    const { tasks, agents, sandbox } = await bus.blobs.getJson(plan, planSchema);
+    const engine = new Engine();
+    await (sandbox === 'docker' ? engine.check() : checkJailHost().then(() => checkIsolation()));
     return {
+      engine,
+      kinds: [sandbox],
       urlOf: (service) => server.urlOf(service),
       busEnded: server.ended,
       log,

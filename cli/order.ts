@@ -11,17 +11,24 @@ export interface Order {
   prices: Prices;
 }
 
-/** The command line wins: its flags over the file's keys, and its tasks over the file's. */
+/** The paper's conditions. */
+const paperPreset: Partial<RunFlags> = { sandbox: 'docker', grader: 'task', agentNetwork: 'open' };
+
+/** The command line wins: its flags over the file's keys, and its tasks over the file's. Both win over a preset. */
 export async function orderOf(args: string[], flags: RunFlags, isGiven: (flag: string) => boolean): Promise<Order> {
   const [file, second] = args.filter((arg) => /\.toml$/i.test(arg));
   const paths = args.filter((arg) => arg !== file);
   const prices = await readPrices(flags.prices);
   const options = optionsOf(flags);
+  const flagsOver = (keys: Partial<RunFlags>): RunFlags => {
+    const others = { ...((flags.preset ?? keys.preset) && paperPreset), ...keys };
+    return { ...flags, ...Object.fromEntries(Object.entries(others).filter(([flag]) => !isGiven(flag))) };
+  };
   if (file === undefined) {
     const source = `--ak for --agent ${flags.agent}`;
     return {
       paths,
-      flags,
+      flags: flagsOver({}),
       prices,
       rows: [{ agent: flags.agent, models: flags.model ?? [], efforts: [], options, source }],
     };
@@ -37,7 +44,7 @@ export async function orderOf(args: string[], flags: RunFlags, isGiven: (flag: s
     throw new InputError(`${file}: tasks: names none; add some, or give them after the file`);
   return {
     paths: paths.length > 0 ? paths : campaign.paths,
-    flags: { ...flags, ...Object.fromEntries(Object.entries(campaign.flags).filter(([flag]) => !isGiven(flag))) },
+    flags: flagsOver(campaign.flags),
     rows: campaign.rows,
     prices: { ...campaign.prices, ...prices },
   };

@@ -21,14 +21,20 @@ export async function requestOf({ paths, flags, rows, prices }: Order): Promise<
   await checkPrices(agents, limits);
   const literalVariables = literalVariablesOf(flags);
   const name = nameOf(flags);
+  if ((flags.sandbox === 'docker') !== (flags.grader === 'task')) {
+    throw new InputError(
+      '--sandbox docker and --grader task: give both or neither, so that code is graded on the toolchains that it was written for',
+    );
+  }
   const withSolutions = agents.some(needsSolution);
   const tasks = await selectTasks(paths, flags);
   refuseIfPacked(tasks, ownPathsOf(flags));
-  await checkTasks(tasks, withSolutions);
+  await checkTasks(tasks, withSolutions, flags.grader);
   return {
     ...{ name, tasks, agents, literalVariables, withSolutions, limits },
     repeats: flags.repeat,
     sandbox: flags.sandbox,
+    grader: flags.grader,
     destination: { resultsFolder: resolve(flags.harvestDir), reportFile: json && resolve(json) },
     packConcurrency: flags.packConcurrency,
     scratchFolder: flags.scratchDir,

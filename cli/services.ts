@@ -8,6 +8,8 @@ import { type CorePool, runTiming } from '../services/timing/index.ts';
 import { runVerifier } from '../services/verifier/index.ts';
 import { type ServiceContext, connectBus } from '../shared/bus/index.ts';
 import type { Service } from '../shared/contracts/index.ts';
+import type { Engine } from '../shared/docker/index.ts';
+import type { SandboxKind } from '../shared/sandbox/index.ts';
 import { type Site, openSite } from '../shared/site/index.ts';
 import type { Language } from '../shared/task/index.ts';
 import { type Logger, startTelemetry } from '../shared/telemetry/index.ts';
@@ -21,6 +23,9 @@ export interface HostSettings {
   hidden: string[];
   /** The toolchains to look for. */
   languages: readonly Language[];
+  engine: Engine;
+  /** The kinds of sandbox that this host can make. */
+  kinds: SandboxKind[];
   sandboxSlots: number;
   verifierSlots?: number;
   /** Called only if the timing service runs here. */
@@ -65,6 +70,6 @@ export async function runService(
   await runners[service]({ ...telemetry, bus, signal, ready }, host);
 }
 
-function siteOf({ stateFolder, hidden }: HostSettings): Promise<Site> {
-  return openSite(join(stateFolder, 'site'), hidden);
+function siteOf({ stateFolder, hidden, engine }: HostSettings): Promise<Site> {
+  return openSite(join(stateFolder, 'site'), hidden, engine);
 }

@@ -38,16 +38,21 @@ test.each([
   ['paper-multi-turn', 6, 4],
 ])('a dry run of %s gives its worst case, needs no key and writes nothing', async (name, trials, turnsInARow) => {
   const { folder, frontier } = await workplace();
+  const published = await task.variant({ 'environment/Dockerfile': '', 'tests/Dockerfile': '', 'tests/test.sh': '' });
   const { stdout, stderr } = await frontier([
     'run',
     join(packageRoot, 'examples', `${name}.toml`),
-    task.folder,
+    published,
     '--dry-run',
     ...json,
   ]);
 
   expect(stderr).toBe('');
-  expect(JSON.parse(stdout)).toMatchObject({ trials, worstCase: { seconds: turnsInARow * 18_000, usd: 2000 } });
+  expect(JSON.parse(stdout)).toMatchObject({
+    trials,
+    grader: 'task',
+    worstCase: { seconds: turnsInARow * 18_000, usd: 2000 },
+  });
   expect(await readdir(folder)).toEqual([]);
 });
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type AgentName, agentNames } from '../../shared/contracts/names.ts';
+import { type AgentName, type Grader, agentNames, graders } from '../../shared/contracts/names.ts';
 import { type AgentNetwork, type SandboxKind, agentNetworks, sandboxKinds } from '../../shared/sandbox/sandbox.ts';
 import { type Scale, scales } from '../../shared/task/manifest.ts';
 import type { Invocation } from '../invocation.ts';
@@ -24,6 +24,7 @@ import {
 export const runDefaults = {
   agent: 'nop' as AgentName,
   sandbox: 'local' as SandboxKind,
+  grader: 'frontier' as Grader,
   agentNetwork: 'model-only' as AgentNetwork,
   feedbackRounds: 0,
   repeat: 1,
@@ -42,6 +43,7 @@ export interface RunFlags extends Readonly<typeof runDefaults> {
   agentEnv?: Assignment[];
   only?: string[];
   scale?: Scale[];
+  preset?: 'paper';
   budgetUsd?: number;
   trialBudgetUsd?: number;
   prices?: string;
@@ -77,6 +79,17 @@ export function addTo(program: Command, invocation: Invocation): void {
       defaults.feedbackRounds,
     )
     .addOption(new Option('--sandbox <kind>', 'where it works').choices(sandboxKinds).default(defaults.sandbox))
+    .optionsGroup('Grading:')
+    .addOption(
+      new Option('--grader <name>', "our gates, or the task's own tests/test.sh")
+        .choices(graders)
+        .default(defaults.grader),
+    )
+    .addOption(
+      new Option('--preset <name>', "the paper's conditions: Docker, the task's grader and an open network").choices([
+        'paper',
+      ]),
+    )
     .optionsGroup('Tasks:')
     .option('--only <name>', 'keep this task, as name or scale/name (repeatable)', repeatable(nonEmpty))
     .option('--scale <scale>', `keep this scale: ${scales.join(', ')} (repeatable)`, repeatable(oneOf(scales)))

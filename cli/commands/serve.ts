@@ -34,6 +34,7 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
   refuseIdleFlags(names, flags);
   const { openCorePool } = await import('../../services/timing/index.ts');
   const { together } = await import('../../shared/bus/index.ts');
+  const { Engine } = await import('../../shared/docker/index.ts');
   const { checkIsolation, checkJailHost } = await import('../../shared/jail/index.ts');
   const { openLog } = await import('../../shared/telemetry/index.ts');
   const { credentialsOf } = await import('../agent-variables.ts');
@@ -42,7 +43,14 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
   if (names.includes('sandbox-provisioner') || names.includes('agent-runner')) {
     await writableFolder('--state-dir', flags.stateDir);
   }
+  const engine = new Engine();
+  const hasDocker = await engine.check().then(
+    () => true,
+    () => false,
+  );
   const host: HostSettings = {
+    engine,
+    kinds: hasDocker ? ['local', 'docker'] : ['local'],
     urlOf: () => flags.nats,
     log: openLog(),
     stateFolder: resolve(flags.stateDir),

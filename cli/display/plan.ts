@@ -6,7 +6,7 @@ import { money, printJson, printLines } from './text.ts';
 
 /** What `--dry-run` prints. */
 export async function printPlan(request: CampaignRequest, skipped: SkippedTask[], format: Format): Promise<void> {
-  const { agents, repeats, sandbox, limits } = request;
+  const { agents, repeats, sandbox, grader, limits } = request;
   const { trials, longestMs, mostUsd } = forecast(request);
   const tasks = request.tasks.map(labelOf);
   const settings = await Promise.all(
@@ -14,7 +14,7 @@ export async function printPlan(request: CampaignRequest, skipped: SkippedTask[]
   );
   if (format === 'json') {
     const worstCase = { seconds: longestMs / 1000, usd: mostUsd };
-    return printJson({ schemaVersion: 1, tasks, skipped, settings, repeats, sandbox, trials, worstCase });
+    return printJson({ schemaVersion: 1, tasks, skipped, settings, repeats, sandbox, grader, trials, worstCase });
   }
 
   printTable(
@@ -32,7 +32,7 @@ export async function printPlan(request: CampaignRequest, skipped: SkippedTask[]
     '',
     `Tasks: ${tasks.length} (${tasks.join(', ')})`,
     `Trials: ${trials}, at most ${limits.concurrency} at once and ${limits.perModel} for one model`,
-    `Repeats: ${repeats}; feedback rounds: ${feedbackRounds}; sandbox: ${sandbox}; network: ${network}`,
+    `Repeats: ${repeats}; feedback rounds: ${feedbackRounds}; sandbox: ${sandbox}; network: ${network}; grader: ${grader}`,
     `Worst-case duration: ${(longestMs / 3_600_000).toFixed(1)} h`,
     `Worst-case spend: ${mostUsd === null ? 'unbounded; set --budget-usd or --trial-budget-usd' : money(mostUsd)}`,
   );

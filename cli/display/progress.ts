@@ -118,7 +118,7 @@ export class ProgressDisplay implements Disposable {
 }
 
 function stageOf({ job, work }: TrialState): string {
-  return job?.stage === 'verify' && !work ? 'check' : (job?.stage ?? '');
+  return (job?.stage === 'verify' || job?.stage === 'time') && !work ? 'check' : (job?.stage ?? '');
 }
 
 function nameOf({ task, agent, repeat, repeats }: TrialState): string {

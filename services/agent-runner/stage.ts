@@ -1,4 +1,3 @@
-import { aborted } from 'node:util';
 import {
   type AgentEnding,
   type StageResult,
@@ -9,6 +8,7 @@ import {
 } from '../../shared/contracts/index.ts';
 import { Fault } from '../../shared/errors/index.ts';
 import type { Sandbox } from '../../shared/sandbox/index.ts';
+import { unlessAborted } from '../../shared/stage/index.ts';
 import { adapters } from './adapters/index.ts';
 import { openGateway } from './gateway/index.ts';
 import type { Journal } from './journal.ts';
@@ -116,13 +116,6 @@ async function work(
     else throw error;
     return { kit, ending: null };
   }
-}
-
-/** Other trials may be waiting for the same download or check, so it goes on. */
-async function unlessAborted<T>(shared: Promise<T>, signal: AbortSignal): Promise<T> {
-  await Promise.race([shared, aborted(signal, shared)]);
-  signal.throwIfAborted();
-  return shared;
 }
 
 /** In a later round an agent may well decide to leave its code as it is. */

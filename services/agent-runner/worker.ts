@@ -33,10 +33,10 @@ export async function runAgentRunner(service: ServiceContext, options: RunnerOpt
   await runWorker(service, {
     stage: 'agent',
     pool: site.id,
-    capabilities: await hostCapabilities([], ['local']),
+    capabilities: await hostCapabilities([]),
     slots: new Slots(options.slots),
     async perform(trial, context) {
-      const sandbox = await site.sandboxes.attach(trial.sandbox!.handle);
+      const sandbox = await site.sandboxes[trial.sandboxKind].attach(trial.sandbox!.handle);
       if (!sandbox) return startOver(trial);
       return runAgent(trial, sandbox, await deskFor(trial, context, { ...options, bus, tasks }));
     },

@@ -91,7 +91,7 @@ export function settle(
   };
 }
 
-export interface Birth extends Cell, Pick<TrialState, 'id' | 'repeats' | 'sandboxKind' | 'admittedAt'> {
+export interface Birth extends Cell, Pick<TrialState, 'id' | 'repeats' | 'sandboxKind' | 'grader' | 'admittedAt'> {
   number: number;
   trace: TraceIds;
 }

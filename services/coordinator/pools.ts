@@ -10,14 +10,22 @@ export function choosePool(stage: Stage, trial: TrialState, adverts: readonly Ad
 }
 
 export function describeMissingWorker(stage: Stage, trial: TrialState): string {
-  const need = stage === 'agent' ? `at site ${trial.sandbox?.site}` : `with ${trial.task.languages.join(' and ')}`;
+  const need =
+    stage === 'agent'
+      ? `at site ${trial.sandbox?.site}`
+      : `with ${needsDocker(stage, trial) ? 'Docker' : trial.task.languages.join(' and ')}`;
   return `waiting: no ${serviceOf[stage]} worker ${need} is running`;
 }
 
 function canServe({ stage, pool, capabilities }: Advert, trial: TrialState): boolean {
   if (stage === 'agent') return pool === trial.sandbox?.site;
-  if (stage === 'provision' && !capabilities.sandboxes.includes(trial.sandboxKind)) return false;
+  if (needsDocker(stage, trial)) return capabilities.sandboxes.includes('docker');
   return trial.task.languages.every((language) => language in capabilities.toolchains);
+}
+
+/** A container brings its own toolchains. */
+function needsDocker(stage: Stage, { sandboxKind, grader }: TrialState): boolean {
+  return stage === 'provision' ? sandboxKind === 'docker' : grader === 'task';
 }
 
 /** Timing refuses a candidate that was verified on other toolchains, so the two gates are kept on like hosts. */

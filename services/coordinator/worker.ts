@@ -123,6 +123,7 @@ class Term {
       number,
       repeats: plan.repeats,
       sandboxKind: plan.sandbox,
+      grader: plan.grader,
       id: randomUUID(),
       trace: newTraceIds(),
       admittedAt: Date.now(),

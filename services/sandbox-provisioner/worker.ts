@@ -12,7 +12,7 @@ import {
   together,
 } from '../../shared/bus/index.ts';
 import { type TrialKey, agentCommandOf, newTurn } from '../../shared/contracts/index.ts';
-import type { SandboxHandle } from '../../shared/sandbox/index.ts';
+import type { SandboxHandle, SandboxKind } from '../../shared/sandbox/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 import type { Site } from '../../shared/site/index.ts';
 import type { Language } from '../../shared/task/index.ts';
@@ -24,6 +24,7 @@ export interface ProvisionerOptions {
   /** How many sandboxes may exist at once. */
   slots: number;
   languages: readonly Language[];
+  kinds: SandboxKind[];
   /** Other campaigns' sandboxes are tended too, but hold no slot, since nobody would free it. */
   onlyCampaign?: string;
 }
@@ -32,8 +33,8 @@ export interface ProvisionerOptions {
 const overdueCheckMs = 1000;
 
 export async function runProvisioner(service: ServiceContext, options: ProvisionerOptions): Promise<void> {
-  const { site, languages, onlyCampaign } = options;
-  const capabilities = await hostCapabilities(languages, ['local']);
+  const { site, languages, kinds, onlyCampaign } = options;
+  const capabilities = await hostCapabilities(languages, kinds);
   await using tasks = await openTaskCache(service.bus.blobs);
 
   // A sandbox holds a slot, so that none is made until an agent can use it. A paused trial's makes way for other models.
@@ -46,7 +47,7 @@ export async function runProvisioner(service: ServiceContext, options: Provision
     );
     if (holdsSlot) slots.hold(untilPaused);
   };
-  for (const handle of await site.sandboxes.list()) {
+  for (const handle of (await Promise.all(Object.values(site.sandboxes).map((provider) => provider.list()))).flat()) {
     const trial = originOf(handle.id)?.trial;
     if (trial) adopt(handle, trial);
   }
@@ -56,7 +57,7 @@ export async function runProvisioner(service: ServiceContext, options: Provision
     pool: poolOf(capabilities),
     capabilities,
     slots,
-    async perform({ key, task, agent, rounds }, { fence, progress }) {
+    async perform({ key, task, agent, rounds, sandboxKind }, { fence, progress, signal }) {
       progress('making the sandbox');
       const spec = { task: await tasks.load(task.name, task.workspace), network: agent.network };
       // A later round whose sandbox was lost goes on from what was last graded.
@@ -65,7 +66,11 @@ export async function runProvisioner(service: ServiceContext, options: Provision
       const app = submission && join(scratch.path, 'app');
       if (app) await service.bus.blobs.getFolder(submission, app);
 
-      const handle = await site.sandboxes.create(sandboxId({ trial: key, fence }), { ...spec, app });
+      const handle = await site.sandboxes[sandboxKind].create(
+        sandboxId({ trial: key, fence }),
+        { ...spec, app },
+        signal,
+      );
       adopt(handle, key);
       return { sandbox: { site: site.id, handle, conversation: null, turn: newTurn } };
     },
@@ -89,7 +94,7 @@ async function tend(
   const reap = async (): Promise<LoggedEntry | null> => {
     const last = await bus.trials.last(trial);
     if (last && needsSandbox(last, handle.id)) return last;
-    await site.sandboxes.destroy(handle);
+    await site.sandboxes[handle.kind].destroy(handle);
     return null;
   };
   const unneeded = async (watching: AbortSignal): Promise<void> => {
@@ -101,7 +106,7 @@ async function tend(
 
   /** Only an agent at work is cut short. One that has finished waits for a runner, and loses nothing. */
   const expire = async (last: LoggedEntry): Promise<void> => {
-    const sandbox = await site.sandboxes.attach(handle);
+    const sandbox = await site.sandboxes[handle.kind].attach(handle);
     const agentCommand = agentCommandOf(last.state);
     if (!sandbox || (await sandbox.state(agentCommand)).kind !== 'running') return;
     // The runner is fenced out first, so that it cannot take the stop for the agent's own end.

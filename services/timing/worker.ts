@@ -8,21 +8,26 @@ import {
   runWorker,
   storeVerdict,
 } from '../../shared/bus/index.ts';
+import type { Engine } from '../../shared/docker/index.ts';
+import type { SandboxKind } from '../../shared/sandbox/index.ts';
 import { scratchFolder } from '../../shared/scratch/index.ts';
 import type { Language } from '../../shared/task/index.ts';
 import { gateReportSchema } from '../../shared/verdict/index.ts';
 import type { CorePool } from './cores/pool.ts';
+import { gradeByTask, verifierImageOf } from './task-grader/index.ts';
 import { time } from './time.ts';
 
 export interface TimingOptions {
   cores: CorePool;
+  engine: Engine;
+  kinds: SandboxKind[];
   languages: readonly Language[];
   hidden: readonly string[];
 }
 
 export async function runTiming(service: ServiceContext, options: TimingOptions): Promise<void> {
   const { blobs } = service.bus;
-  const capabilities = await hostCapabilities(options.languages);
+  const capabilities = await hostCapabilities(options.languages, options.kinds);
   await using tasks = await openTaskCache(blobs);
   const hidden = [...options.hidden, tasks.folder];
 
@@ -32,17 +37,21 @@ export async function runTiming(service: ServiceContext, options: TimingOptions)
     capabilities,
     slots: new Slots(options.cores.capacity),
     async perform(trial, { signal, progress }) {
-      const verified = trial.verified!;
+      const context = { signal, progress, hidden };
       const task = await tasks.load(trial.task.name, trial.task.tests);
-      const report = await blobs.getJson(verified.report, gateReportSchema);
+      if (!trial.work) {
+        await verifierImageOf(task, options, context);
+        return { referenceChecked: true };
+      }
+
+      const { verified } = trial;
       await using scratch = await scratchFolder();
       const candidate = join(scratch.path, 'candidate');
-      await blobs.getFolder(verified.candidate, candidate);
-
-      return await storeVerdict(
-        blobs,
-        await time(task, candidate, report, options.cores, { signal, progress, hidden }),
-      );
+      await blobs.getFolder(verified?.candidate ?? trial.work.submission, candidate);
+      const verdict = verified
+        ? await time(task, candidate, await blobs.getJson(verified.report, gateReportSchema), options.cores, context)
+        : await gradeByTask(task, candidate, options, context);
+      return await storeVerdict(blobs, verdict);
     },
   });
 }

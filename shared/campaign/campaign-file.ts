@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
-import { type Prices, agentNames, longestLimitSeconds, pricesSchema } from '../contracts/index.ts';
+import { type Prices, agentNames, graders, longestLimitSeconds, pricesSchema } from '../contracts/index.ts';
 import { agentNetworks, sandboxKinds } from '../sandbox/index.ts';
 import { conform, readInputFile, scales } from '../task/index.ts';
 import type { AgentRow } from './settings.ts';
@@ -30,6 +30,8 @@ const fileSchema = z.strictObject({
   limit: z.int().nonnegative().optional(),
   repeat: z.int().positive().optional(),
   sandbox: word.pipe(z.enum(sandboxKinds)).optional(),
+  grader: word.pipe(z.enum(graders)).optional(),
+  preset: word.pipe(z.literal('paper')).optional(),
   agent_network: word.pipe(z.enum(agentNetworks)).optional(),
   feedback_rounds: z.int().nonnegative().optional(),
   budget_usd: z.number().positive().optional(),

@@ -3,7 +3,7 @@ import type { AgentSetting, CampaignRecord, Plan } from '../contracts/index.ts';
 
 export type Identity = CampaignRecord['identity'];
 
-export interface Matrix extends Pick<Plan, 'agents' | 'repeats' | 'sandbox'> {
+export interface Matrix extends Pick<Plan, 'agents' | 'repeats' | 'sandbox' | 'grader'> {
   /** The `--ae` values that the command line spells out. Only a digest of them is kept. */
   literalVariables: Record<string, string>;
 }
@@ -29,6 +29,7 @@ export function identityOf(matrix: Matrix, taskDigests: [label: string, digest: 
     'the matrix': distinct(recipeOf).length > 1 ? distinct((agent) => [agent.label, recipeOf(agent)]) : [],
     '--repeat': matrix.repeats,
     '--sandbox': matrix.sandbox,
+    '--grader': matrix.grader,
   };
   const digestOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
   return Object.fromEntries([

@@ -119,13 +119,13 @@ async function newRecord(
   identity: Identity,
   digests: string[],
 ): Promise<CampaignRecord> {
-  const { agents, repeats, sandbox, limits, destination } = request;
+  const { agents, repeats, sandbox, grader, limits, destination } = request;
   await using scratch = await scratchFolder();
   const packing = { withSolution: request.withSolutions, scratchFolder: request.scratchFolder ?? scratch.path };
   const tasks = await pLimit(request.packConcurrency).map(request.tasks, (task, index) =>
     packTask(bus.blobs, task, digests[index]!, packing),
   );
-  const plan: Plan = { schemaVersion, tasks, agents, repeats, sandbox };
+  const plan: Plan = { schemaVersion, tasks, agents, repeats, sandbox, grader };
   const createdAt = Date.now();
   const day = new Date(createdAt).toISOString().slice(0, 10);
   return {

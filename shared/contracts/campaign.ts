@@ -7,6 +7,7 @@ import {
   blobSchema,
   digestSchema,
   faultSchema,
+  graders,
   instantSchema,
   tokenSchema,
   versioned,
@@ -53,6 +54,7 @@ export const planSchema = z.object({
   agents: z.array(agentSettingSchema).min(1),
   repeats: z.int().positive(),
   sandbox: z.enum(sandboxKinds),
+  grader: z.enum(graders),
 });
 export type Plan = z.infer<typeof planSchema>;
 

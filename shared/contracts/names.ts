@@ -25,6 +25,10 @@ export function maySpend(agent: AgentName): boolean {
   return agent !== 'nop' && agent !== 'oracle';
 }
 
+/** Our three gates, or the task's own `tests/test.sh`. */
+export const graders = ['frontier', 'task'] as const;
+export type Grader = (typeof graders)[number];
+
 export const buckets = ['open', 'held-out'] as const;
 export type Bucket = (typeof buckets)[number];
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { closeSync, createReadStream, realpathSync } from 'node:fs';
-import { mkdir, open } from 'node:fs/promises';
+import { closeSync, createReadStream, existsSync, realpathSync } from 'node:fs';
+import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { openProcess, readKernelFile, readKernelLink, untilKernel } from '../linux/index.ts';
@@ -11,7 +11,7 @@ import { copyAppFor, makeFolderFor } from './ownership.ts';
 import { ProcessTree, killNamespace } from './process-tree.ts';
 
 /** Room for compilers and agent CLIs. */
-const limits = { processes: 2048, descriptors: 4096, fileBytes: 2 * 2 ** 30 };
+export const agentLimits = { processes: 2048, descriptors: 4096, fileBytes: 2 * 2 ** 30 };
 const lasting = { app: '/app', tmp: '/tmp', home: homeFolder, workspace: '/workspace' };
 const shmBytes = 2 ** 30;
 
@@ -28,12 +28,14 @@ export interface DetachedSpec extends Pick<InnerStage, 'runtime' | 'sharesNetwor
 
 /** An agent's jail. It outlives whoever started it, so all that is known of it is kept in a folder that it cannot see. */
 export class DetachedJail {
-  readonly outputFile: string;
+  private readonly outputFile: string;
   private readonly statusFile: string;
+  private readonly killedFile: string;
 
   constructor(private readonly records: string) {
     this.outputFile = join(records, 'output');
     this.statusFile = join(records, 'status');
+    this.killedFile = join(records, 'killed');
   }
 
   async start({ runtime, lastingFolders, sharesNetwork }: DetachedSpec, command: Command): Promise<void> {
@@ -44,9 +46,10 @@ export class DetachedJail {
     await using output = await open(this.outputFile, 'a');
     const earlierBytes = (await output.stat()).size;
     await using status = await open(this.statusFile, 'w');
+    await rm(this.killedFile, { force: true });
     const writable = Object.entries(lasting).flatMap(([name, target]) => ['--bind', join('/lasting', name), target]);
     writable.push('--size', String(shmBytes), '--tmpfs', '/dev/shm');
-    const stage: InnerStage = { anteroom, runtime, subject: 'agent', writable, limits, sharesNetwork };
+    const stage: InnerStage = { anteroom, runtime, subject: 'agent', writable, limits: agentLimits, sharesNetwork };
 
     const monitor = spawnInnerStage(stage, command, {
       stdin: 'ignore',
@@ -68,8 +71,9 @@ export class DetachedJail {
     return this.status().initPid !== undefined;
   }
 
+  /** A jail that we killed has none of its own. */
   exitCode(): number | undefined {
-    return this.status().exitCode;
+    return existsSync(this.killedFile) ? undefined : this.status().exitCode;
   }
 
   /** Null once all of the jail has ended. */
@@ -83,7 +87,10 @@ export class DetachedJail {
     const initFd = initPid === undefined ? null : openProcess(initPid);
     if (initFd === null) return;
     try {
-      if (this.isOurs(initPid!)) await killNamespace(initFd);
+      if (!this.isOurs(initPid!)) return;
+      // A full disk must not keep an agent alive.
+      if (this.exitCode() === undefined) await writeFile(this.killedFile, '').catch(() => {});
+      await killNamespace(initFd);
     } finally {
       closeSync(initFd);
     }

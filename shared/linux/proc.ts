@@ -34,3 +34,8 @@ export function statFields(processFolder: string): string[] {
 export function fieldOf(text: string | null, name: string): string | undefined {
   return text?.match(new RegExp(`^${name}\\s*:\\s*(.*)$`, 'm'))?.[1];
 }
+
+/** The CPUs that this process may run on, in the kernel's notation. */
+export function ownCpuList(): string {
+  return fieldOf(readKernelFile('/proc/self/status'), 'Cpus_allowed_list')!;
+}

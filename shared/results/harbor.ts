@@ -46,8 +46,8 @@ export function trialConfig(state: TrialState, folder: string): object {
 export function trialResult({ state, finishedAt, rewards }: ScoredTrial, folder: string): object {
   const { agent, task, periods, work, fault, usage } = state;
   const exception = exceptionOf(state);
-  const grading = work &&
-    periods.verify && { ...periods.verify, finishedAt: (periods.time ?? periods.verify).finishedAt };
+  const firstGate = periods.verify ?? periods.time;
+  const grading = work && firstGate && { ...firstGate, finishedAt: (periods.time ?? firstGate).finishedAt };
   return {
     id: state.id,
     task_name: `${task.scale}/${task.name}`,
@@ -80,6 +80,7 @@ export function trialResult({ state, finishedAt, rewards }: ScoredTrial, folder:
       traceId: state.trace.traceId,
       outcome: state.verdict?.outcome ?? null,
       fault,
+      grader: state.grader,
       label: agent.label,
       network: agent.network,
       trialBudgetUsd: agent.trialBudgetUsd,

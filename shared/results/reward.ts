@@ -13,11 +13,13 @@ interface Score {
 }
 
 export function rewardsOf(verdict: Verdict): Rewards {
+  if (verdict.taskGrader) return verdict.taskGrader.reward;
   return Object.fromEntries(Object.entries(scoreOf(verdict)).map(([name, value]) => [name, Number(value)]));
 }
 
 /** `verifier/correctness-detail.json`: the published fields that our protocol has a value for. */
 export function correctnessDetailOf(verdict: Verdict): object {
+  if (verdict.taskGrader) return verdict.taskGrader.detail;
   const score = scoreOf(verdict);
   const { isolation, mismatches, performance } = verdict;
   const shapes = performance?.workloads.map(({ name, speedup }) => [name, rounded(speedup)] as const);

@@ -1,21 +1,18 @@
-import { execFile } from 'node:child_process';
-import { createReadStream, existsSync } from 'node:fs';
-import { chmod, cp, mkdir, mkdtemp, readFile, readdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { z } from 'zod';
 import { packWhatFits } from '../archive/index.ts';
 import { DetachedJail, type Mount, homeFolder, hostRuntime, makeLastingFolders } from '../jail/index.ts';
 import { removeTree, unlockTree } from '../scratch/index.ts';
 import { languages, languagesOf } from '../task/index.ts';
+import { SandboxFolder } from './folder.ts';
 import {
   type CommandState,
   type Sandbox,
   type SandboxCommand,
   type SandboxProvider,
   agentNetworks,
-  socketMount,
 } from './sandbox.ts';
 
 const settingsSchema = z.object({
@@ -34,60 +31,53 @@ const resolverSettings = '/etc/resolv.conf';
 
 /** Sandboxes that are jails on this host, each in a folder of its own under `folder`. */
 export function localSandboxes(site: { folder: string; hidden: readonly string[] }): SandboxProvider {
-  const folderOf = (id: string): string => resolve(site.folder, pathNameOf(id));
   const destroy = async ({ id }: { id: string }): Promise<void> => {
-    const commands = join(folderOf(id), 'commands');
-    for (const name of await namesIn(commands)) await new DetachedJail(join(commands, name)).kill();
-    await removeTree(folderOf(id));
+    const folder = new SandboxFolder(site.folder, id);
+    for (const name of await folder.commands()) await new DetachedJail(folder.recordsOf(name)).kill();
+    await removeTree(folder.path);
   };
   return {
     async create(id, { task, app = join(task.folder, 'environment'), network }) {
+      const folder = new SandboxFolder(site.folder, id);
       await destroy({ id });
-      await mkdir(folderOf(id), { recursive: true, mode: 0o700 });
-      await makeLastingFolders(join(folderOf(id), 'files'), app);
-      await mkdir(join(folderOf(id), 'sockets'));
-      await chmod(join(folderOf(id), 'sockets'), 0o755);
+      await folder.make();
+      await makeLastingFolders(join(folder.path, 'files'), app);
       const { memoryBytes, agentEnvironment: environment } = task;
       const settings: Settings = { schemaVersion: 1, languages: languagesOf(task), memoryBytes, network, environment };
-      await writeFile(join(folderOf(id), 'settings.json'), JSON.stringify(settings));
+      await folder.saveSettings(settings);
       return { kind: 'local', id };
     },
     async attach({ id }) {
-      const file = join(folderOf(id), 'settings.json');
-      if (!existsSync(file)) return null;
-      const settings = settingsSchema.parse(JSON.parse(await readFile(file, 'utf8')));
-      return new LocalSandbox(folderOf(id), settings, [site.folder, ...site.hidden]);
+      const folder = new SandboxFolder(site.folder, id);
+      const settings = await folder.settings(settingsSchema);
+      return settings && new LocalSandbox(folder, settings, [site.folder, ...site.hidden]);
     },
-    list: async () => (await namesIn(site.folder)).map((name) => ({ kind: 'local', id: decodeURIComponent(name) })),
+    list: async () => (await SandboxFolder.idsIn(site.folder)).map((id) => ({ kind: 'local', id })),
     destroy,
   };
 }
 
 class LocalSandbox implements Sandbox {
   constructor(
-    private readonly folder: string,
+    private readonly folder: SandboxFolder,
     private readonly settings: Settings,
     private readonly hidden: string[],
   ) {}
 
   get socketFolder(): string {
-    return join(this.folder, 'sockets');
+    return this.folder.sockets;
   }
 
-  async start(name: string, { argv, environment, readOnly, programs }: SandboxCommand): Promise<void> {
+  async start(name: string, command: SandboxCommand): Promise<void> {
+    const { argv, environment } = command;
     await this.stop(name);
     const runtime = await hostRuntime(this.settings.languages, this.hidden);
     const sharesNetwork = this.settings.network === 'open';
-    const mounts = [
-      ...runtime.mounts,
-      ...(await Promise.all(Object.entries(readOnly).map(([target, source]) => this.mountOfCopy(source, target)))),
-      ...Object.entries({ ...programs, [socketMount]: this.socketFolder }).map(([target, source]) =>
-        bind(source, target),
-      ),
-      ...(sharesNetwork && existsSync(resolverSettings) ? [bind(resolverSettings, resolverSettings)] : []),
-    ];
+    const shown = await this.folder.shownTo(command);
+    if (sharesNetwork && existsSync(resolverSettings)) shown.push([resolverSettings, resolverSettings]);
+    const mounts = [...runtime.mounts, ...shown.map(([target, source]): Mount => ({ kind: 'bind', source, target }))];
     await this.jail(name).start(
-      { runtime: { ...runtime, mounts }, lastingFolders: join(this.folder, 'files'), sharesNetwork },
+      { runtime: { ...runtime, mounts }, lastingFolders: join(this.folder.path, 'files'), sharesNetwork },
       {
         argv,
         cwd: '/app',
@@ -122,39 +112,17 @@ class LocalSandbox implements Sandbox {
     return this.jail(name).kill();
   }
 
-  async *output(name: string): AsyncIterable<Uint8Array> {
-    const { outputFile } = this.jail(name);
-    if (existsSync(outputFile)) yield* createReadStream(outputFile);
+  output(name: string): AsyncIterable<Uint8Array> {
+    return this.folder.outputOf(name);
   }
 
   async snapshot(archiveFile: string): Promise<string[]> {
-    const app = join(this.folder, 'files', 'app');
+    const app = join(this.folder.path, 'files', 'app');
     await unlockTree(app);
     return packWhatFits(app, archiveFile);
   }
 
-  /** The command outlives whoever started it, and that process's scratch folders. */
-  private async mountOfCopy(original: string, target: string): Promise<Mount> {
-    const source = await mkdtemp(join(this.folder, 'shown-'));
-    await cp(original, source, { recursive: true, verbatimSymlinks: true });
-    // Under root the agent has a uid of its own, which a strict umask would shut out.
-    await promisify(execFile)('chmod', ['-R', 'a+rX', '--', source]);
-    return bind(source, target);
-  }
-
   private jail(name: string): DetachedJail {
-    return new DetachedJail(join(this.folder, 'commands', pathNameOf(name)));
+    return new DetachedJail(this.folder.recordsOf(name));
   }
-}
-
-function bind(source: string, target: string): Mount {
-  return { kind: 'bind', source, target };
-}
-
-function pathNameOf(name: string): string {
-  return encodeURIComponent(name).replaceAll('.', '%2E');
-}
-
-async function namesIn(folder: string): Promise<string[]> {
-  return existsSync(folder) ? readdir(folder) : [];
 }

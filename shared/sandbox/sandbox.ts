@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Task } from '../task/index.ts';
 
-export const sandboxKinds = ['local'] as const;
+export const sandboxKinds = ['local', 'docker'] as const;
 export type SandboxKind = (typeof sandboxKinds)[number];
 
 /** What an agent can reach: its model through the gateway, or all that its host can. */
@@ -61,7 +61,7 @@ export interface Sandbox {
 
 export interface SandboxProvider {
   /** Makes a sandbox, in place of any other with that id. */
-  create(id: string, spec: SandboxSpec): Promise<SandboxHandle>;
+  create(id: string, spec: SandboxSpec, signal: AbortSignal): Promise<SandboxHandle>;
   /** Null when the sandbox no longer exists. */
   attach(handle: SandboxHandle): Promise<Sandbox | null>;
   /** This site's sandboxes, and never another's. */

@@ -10,6 +10,7 @@ export const targetLanguages = ['rust', 'go'] as const;
 export type TargetLanguage = (typeof targetLanguages)[number];
 
 const word = z.string().trim().toLowerCase();
+const variables = z.record(z.string(), z.string()).default({});
 
 /** `[metadata.frontier]`. Strict, because a misspelt rule would silently not apply. */
 const frontierSettings = z.strictObject({
@@ -30,14 +31,17 @@ export const manifestSchema = z.object({
     upstream: z.object({ url: z.string().optional() }).optional(),
     frontier: frontierSettings.prefault({}),
   }),
-  agent: z.object({ timeout_sec: z.number().positive().default(14_400) }).prefault({}),
-  verifier: z.object({ timeout_sec: z.number().positive().default(3600) }).prefault({}),
+  agent: z
+    .object({ timeout_sec: z.number().positive().default(14_400), user: z.union([z.string(), z.int()]).optional() })
+    .prefault({}),
+  verifier: z.object({ timeout_sec: z.number().positive().default(3600), env: variables }).prefault({}),
   environment: z
     .object({
       cpus: z.int().positive().default(4),
       memory_mb: z.int().positive().default(8192),
-      env: z.record(z.string(), z.string()).default({}),
+      build_timeout_sec: z.number().positive().default(3600),
+      env: variables,
     })
     .prefault({}),
-  solution: z.object({ env: z.record(z.string(), z.string()).default({}) }).prefault({}),
+  solution: z.object({ env: variables }).prefault({}),
 });

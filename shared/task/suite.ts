@@ -27,6 +27,13 @@ export async function checkTask(task: Task): Promise<void> {
   await readSuite(task);
 }
 
+/** The same for a task that runs in its own images, with its own grader. */
+export function checkTaskImages(task: Task): void {
+  requireFile(task, 'instruction.md', 'the agent needs an instruction');
+  requireFile(task, 'environment/Dockerfile', 'the docker sandbox is built from it');
+  for (const name of ['tests/Dockerfile', 'tests/test.sh']) requireFile(task, name, '--grader task needs it');
+}
+
 export function fixtureFile(task: Task, fixture: string): string {
   return join(task.folder, 'tests', 'fixtures', fixture);
 }

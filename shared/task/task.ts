@@ -27,10 +27,16 @@ export interface Task {
   requiredSpeedup: number | null;
   /** The most cores that timing may give a side. */
   cores: number;
+  /** What a container may use. */
+  cpus: number;
   memoryBytes: number;
+  buildTimeoutMs: number;
+  /** In the task's image. Null for the image's own. */
+  agentUser: string | null;
   agentTimeoutMs: number;
   verifierTimeoutMs: number;
   agentEnvironment: Record<string, string>;
+  verifierEnvironment: Record<string, string>;
   solutionEnvironment: Record<string, string>;
 }
 
@@ -59,6 +65,10 @@ export async function loadTask(path: string): Promise<Task> {
     cost: frontier.cost,
     requiredSpeedup: frontier.required_speedup ?? null,
     cores: frontier.cores ?? environment.cpus,
+    cpus: environment.cpus,
+    buildTimeoutMs: environment.build_timeout_sec * 1000,
+    agentUser: agent.user?.toString() ?? null,
+    verifierEnvironment: verifier.env,
     memoryBytes: environment.memory_mb * 2 ** 20,
     agentTimeoutMs: agent.timeout_sec * 1000,
     verifierTimeoutMs: verifier.timeout_sec * 1000,

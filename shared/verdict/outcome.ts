@@ -80,6 +80,6 @@ function times(ratio: number): string {
 }
 
 /** File names and compiler messages come from the submission. */
-function oneLine(text: string): string {
+export function oneLine(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, ' ').slice(0, 400);
 }

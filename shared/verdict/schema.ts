@@ -98,5 +98,13 @@ export const verdictSchema = z.object({
   differenceIsReal: z.boolean().nullable(),
   ...gateReportSchema.shape,
   performance: performanceSchema.nullable(),
+  /** Present if the task's own grader gave the verdict: the cores that it had, and the two reports that it wrote. */
+  taskGrader: z
+    .object({
+      cpus: z.array(z.int()),
+      reward: z.record(z.string(), z.number()),
+      detail: z.record(z.string(), z.unknown()),
+    })
+    .optional(),
 });
 export type Verdict = z.infer<typeof verdictSchema>;

@@ -24,7 +24,11 @@ export async function workplace() {
   });
 
   function start(args, env = {}) {
-    const options = { cwd: scratch.path, env: { ...Object.fromEntries(inherited), ...env }, detached: true };
+    const options = {
+      cwd: scratch.path,
+      env: { ...Object.fromEntries(inherited), DOCKER_HOST: `unix://${scratch.path}/no-engine`, ...env },
+      detached: true,
+    };
     const child = spawn(process.execPath, [entryFile, ...args], options);
     const output = { stdout: '', stderr: '' };
     for (const name of ['stdout', 'stderr'])

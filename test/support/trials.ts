@@ -60,7 +60,14 @@ export function campaignRecord({ lanes = 1, trialsPerLane = 1, ...limits } = {})
 
 export function trialState(changes = {}, record = campaignRecord(), number = 0) {
   const cell = { task: packedTask(), agent: agentSetting(), repeat: 1, repeats: 1 };
-  const birth = { number, id: randomUUID(), trace: newTraceIds(), sandboxKind: 'local', admittedAt: Date.now() };
+  const birth = {
+    number,
+    id: randomUUID(),
+    trace: newTraceIds(),
+    sandboxKind: 'local',
+    grader: 'frontier',
+    admittedAt: Date.now(),
+  };
   return { ...newTrial(record, { ...cell, ...birth }), ...changes };
 }
 

@@ -8,6 +8,8 @@ import { type Core, parseCpuList, readCores } from './topology.ts';
 
 export interface CorePool {
   cpus: number[];
+  /** Where everything else should run. */
+  spareCpus: number[];
   /** The most jobs that it can time at once. */
   capacity: number;
   /** Waits for the lesser of `cores` and the pool's. No other job on this host has them meanwhile. */
@@ -52,6 +54,7 @@ function poolOf({ pool, spareCpus }: Division): CorePool {
   let queue: Promise<unknown> = Promise.resolve();
   return {
     cpus: pool.flatMap((core) => core.cpus),
+    spareCpus,
     capacity: pool.length,
     lease(wanted, signal) {
       const lease = queue.then(() => waitForLease(wanted, signal));

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { InputError } from '../../../shared/errors/index.ts';
-import { fieldOf, readKernelFile } from '../../../shared/linux/index.ts';
+import { ownCpuList, readKernelFile } from '../../../shared/linux/index.ts';
 
 /** A physical core. */
 export interface Core {
@@ -13,7 +13,7 @@ export interface Core {
 
 /** The cores that this process may run on. */
 export function readCores(): Core[] {
-  const allowed = parseCpuList(fieldOf(readKernelFile('/proc/self/status'), 'Cpus_allowed_list')!);
+  const allowed = parseCpuList(ownCpuList());
   const cores = new Map<number, Core>();
   for (const cpu of allowed) {
     const folder = `/sys/devices/system/cpu/cpu${cpu}`;
