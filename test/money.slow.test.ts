@@ -153,7 +153,7 @@ test.each(['SIGKILL', 'SIGINT'])(
     const double = await model((request) =>
       double.requests.length === 1 ? new Promise(() => {}) : running(spoil)(request),
     );
-    const line = ['run', task, ...ownAgent, '--ak', 'resume=true'];
+    const line = ['run', task, ...ownAgent, '--ak', 'run=python3 agent.py; true', '--ak', 'resume=true'];
     const first = start(line, double.environment);
     await eventually(() => double.requests).toHaveLength(1);
     await first.stop(signal);

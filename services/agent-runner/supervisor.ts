@@ -65,7 +65,9 @@ export class Supervisor implements Overseer {
   async permits(model: string): Promise<boolean> {
     const isHalting = (): boolean => Boolean(this.#trial.pausedBy ?? this.turn.stoppedFor);
     if (!isHalting()) await this.#checkBudgets(model);
-    return !isHalting();
+    if (isHalting()) return false;
+    if (this.#trial.agent.name === 'command') await this.noteTurn({ awaitsReply: true });
+    return true;
   }
 
   sawResults(results: ToolResult[]): Promise<void> {
@@ -89,7 +91,7 @@ export class Supervisor implements Overseer {
     });
 
     const usage = usageOf(journal.steps)!;
-    await this.noteTurn({}, { usage });
+    await this.noteTurn(whole ? { awaitsReply: false } : {}, { usage });
     this.ledgers.progress(`step ${usage.calls}${usage.unpricedCalls > 0 ? '' : `, $${usage.pricedUsd.toFixed(2)}`}`);
   }
 

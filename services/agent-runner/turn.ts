@@ -185,6 +185,7 @@ export class Turn {
       });
     }
     // A command's status does not say whose failure it was, and some end well after any error.
-    return failures || (this.#wasUnserved && state.exitCode !== 0) ? null : state;
+    const lostItsRunner = this.#wasUnserved && (state.exitCode !== 0 || this.parts.supervisor.turn.awaitsReply);
+    return failures || lostItsRunner ? null : state;
   }
 }

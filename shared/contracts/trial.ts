@@ -42,6 +42,8 @@ const turnSchema = z.object({
   servedAt: instantSchema.nullable(),
   /** It was stopped or lost its model, so however its run then ended, the agent had not finished. */
   wasPaused: z.boolean(),
+  /** A `command` has a call with the provider. If its runner dies now, its exit status cannot be believed. */
+  awaitsReply: z.boolean(),
   stoppedFor: z.enum(['timed-out', 'over-budget']).nullable(),
   /** The limit that ended the turn. It becomes the trial's fault once the agent's work is stored. */
   cutShortBy: faultSchema.nullable(),
@@ -52,6 +54,7 @@ export const newTurn: TurnRecord = {
   startedAt: null,
   servedAt: null,
   wasPaused: false,
+  awaitsReply: false,
   stoppedFor: null,
   cutShortBy: null,
 };
