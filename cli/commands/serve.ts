@@ -44,10 +44,13 @@ async function serve(names: Service[], flags: ServeFlags, signal: AbortSignal): 
     await writableFolder('--state-dir', flags.stateDir);
   }
   const engine = new Engine();
-  const hasDocker = await engine.check().then(
-    () => true,
-    () => false,
-  );
+  const usesDocker = names.includes('sandbox-provisioner') || names.includes('timing');
+  const hasDocker =
+    usesDocker &&
+    (await engine.check().then(
+      () => true,
+      () => false,
+    ));
   const host: HostSettings = {
     engine,
     kinds: hasDocker ? ['local', 'docker'] : ['local'],

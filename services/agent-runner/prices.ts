@@ -1,11 +1,16 @@
 import type { PriceOptions, Usage as Counts } from '@pydantic/genai-prices';
-import type { Price, Tokens } from '../../shared/contracts/index.ts';
+import type { Price, Prices, Tokens } from '../../shared/contracts/index.ts';
 import type { BilledCall } from './gateway/index.ts';
 
 type Table = typeof import('@pydantic/genai-prices');
 
 /** The bundled list prices. They are a megabyte of code, and are never updated over the network. */
 const loadTable = (): Promise<Table> => import('@pydantic/genai-prices');
+
+/** A user may price a model by the name that they gave it, or by the name in its calls. */
+export function ownPriceOf(prices: Prices, given: string | null, called: string): Price | undefined {
+  return prices[given ?? called] ?? prices[called];
+}
 
 export async function isPriced(model: string, own: Price | undefined): Promise<boolean> {
   return (await loadTable()).calcPrice({ input_tokens: 1 }, model, optionsFor(model, own)) !== null;

@@ -3,7 +3,7 @@ import { Fault, InputError, messageOf } from '../../shared/errors/index.ts';
 import { conform } from '../../shared/task/index.ts';
 import { adapters } from './adapters/index.ts';
 import { type Provider, type ProviderName, type Providers, variablesOf, wireName } from './gateway/index.ts';
-import { isPriced } from './prices.ts';
+import { isPriced, ownPriceOf } from './prices.ts';
 
 /** Refuses a setting that the agent would not understand, before any trial begins. `source` is where its options stand. */
 export function checkAgent({ name, model, options }: AgentSetting, source: string): void {
@@ -41,5 +41,5 @@ export async function hasPrice({ name, model }: AgentSetting, prices: Prices): P
   const provider = adapters[name].product?.provider;
   if (!provider || !model) return null;
   const called = wireName(model, provider);
-  return isPriced(called, prices[model] ?? prices[called]);
+  return isPriced(called, ownPriceOf(prices, model, called));
 }

@@ -13,7 +13,7 @@ import {
 import { Fault } from '../../shared/errors/index.ts';
 import type { BilledCall, Overseer } from './gateway/index.ts';
 import type { Journal } from './journal.ts';
-import { bill, isPriced } from './prices.ts';
+import { bill, isPriced, ownPriceOf } from './prices.ts';
 
 export interface Ledgers {
   journal: Journal;
@@ -133,6 +133,6 @@ export class Supervisor implements Overseer {
 
   #ownPriceOf(called: string): Price | undefined {
     const { agent, limits } = this.#trial;
-    return limits.prices[agent.model ?? called] ?? limits.prices[called];
+    return ownPriceOf(limits.prices, agent.model, called);
   }
 }

@@ -51,7 +51,7 @@ export function park(record: CampaignRecord, trial: TrialState): CampaignRecord 
   if (!record.inFlight.includes(number) || trial.resumptions < record.resumptions) return null;
   const own = record.lanes[laneOf(number, record.lanes.length)]!;
   return {
-    ...(charge(record, trial) ?? record),
+    ...record,
     inFlight: record.inFlight.filter((other) => other !== number),
     lanes: record.lanes.map((lane) => ({
       ...lane,

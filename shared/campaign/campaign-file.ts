@@ -3,10 +3,9 @@ import { parse as parseToml } from 'smol-toml';
 import { z } from 'zod';
 import { type Prices, agentNames, graders, longestLimitSeconds, pricesSchema } from '../contracts/index.ts';
 import { agentNetworks, sandboxKinds } from '../sandbox/index.ts';
-import { conform, readInputFile, scales } from '../task/index.ts';
+import { conform, readInputFile, scales, word } from '../task/index.ts';
 import type { AgentRow } from './settings.ts';
 
-const word = z.string().trim().toLowerCase();
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> =>
   z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).min(1));
 const names = listOf(z.string().trim().min(1));

@@ -9,7 +9,8 @@ export type Language = (typeof languages)[number];
 export const targetLanguages = ['rust', 'go'] as const;
 export type TargetLanguage = (typeof targetLanguages)[number];
 
-const word = z.string().trim().toLowerCase();
+/** A keyword as people type it. */
+export const word = z.string().trim().toLowerCase();
 const variables = z.record(z.string(), z.string()).default({});
 
 /** `[metadata.frontier]`. Strict, because a misspelt rule would silently not apply. */
